@@ -1,0 +1,3 @@
+//! The `mird` command.
+
+fn main() {}

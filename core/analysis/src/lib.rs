@@ -1,0 +1,1 @@
+//! Analyses of machine functions, and the context that passes run in.

@@ -1,0 +1,1 @@
+//! Reports on allocation, pressure, occupancy and frames.

@@ -1,0 +1,1 @@
+//! A reader of LLVM IR text.

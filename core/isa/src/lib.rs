@@ -1,0 +1,1 @@
+//! The AMDGPU target's rules on machine functions.

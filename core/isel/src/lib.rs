@@ -1,0 +1,1 @@
+//! Translation of LLVM IR to generic machine instructions.

@@ -1,0 +1,1 @@
+//! The pass table, llc's pass orders and the pass runner.

@@ -1,0 +1,1 @@
+//! Register allocation and the passes around it.

@@ -1,0 +1,1 @@
+//! Machine passes from SSA form up to scheduling.

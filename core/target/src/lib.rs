@@ -1,0 +1,1 @@
+//! AMDGPU registers, opcodes, subtargets and scheduling models.

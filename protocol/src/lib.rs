@@ -1,0 +1,1 @@
+//! mird's JSON-RPC requests, responses and error codes.

@@ -1,0 +1,1 @@
+//! The mird daemon: sessions, cache, work pool and transports.
