@@ -24,7 +24,10 @@ def emit(facts: Facts, out: Output) -> None:
     out.source(
         "columns",
         ["#![allow(non_camel_case_types)]"]
-        + [f"pub enum {kind} {{ {', '.join(names)} }}" for kind, names in [("Relation", relations), ("Predicate", predicates)]],
+        + [
+            f"pub enum {kind} {{ {', '.join(names)} }}"
+            for kind, names in [("Relation", relations), ("Predicate", predicates)]
+        ],
     )
 
     descriptors = Descriptors(out, operand_names(opcodes, numbers, out))

@@ -30,4 +30,6 @@ def emit(facts: Facts, out: Output) -> None:
     names = [entry["name"] for entry in facts["intrinsics"]]
     out.name_table("intrinsic", names)
     constants = ((n, name.removeprefix("llvm.").replace(".", "_").upper()) for n, name in enumerate(names))
-    out.id_constants("intrinsic", "Intrinsic", ((n, name) for n, name in constants if not name.startswith("AMDGCN_IMAGE_")))
+    out.id_constants(
+        "intrinsic", "Intrinsic", ((n, name) for n, name in constants if not name.startswith("AMDGCN_IMAGE_"))
+    )

@@ -89,7 +89,9 @@ def physical(facts: Facts, out: Output, renumbered: dict[int, int]) -> None:
 
 def has_constant(name: re.Match[str], dwords: int) -> bool:
     """Whether a numbered register is one that calling conventions can name."""
-    return (name[1] == "SGPR" and dwords in (1, 2, 4)) or (name[1] in ("VGPR", "TTMP") and dwords == 1 and int(name[2]) < 64)
+    return (name[1] == "SGPR" and dwords in (1, 2, 4)) or (
+        name[1] in ("VGPR", "TTMP") and dwords == 1 and int(name[2]) < 64
+    )
 
 
 def rotations(images: list[int]) -> bytes:
@@ -115,7 +117,9 @@ def sub_registers(subs: list[Facts], out: Output) -> None:
     out.table("sub_reg_channels", "SubReg", 2).append(ids(channels))
     out.constant("NUM_SUB_REGS", "usize", len(subs))
     out.name_table("sub_reg", [sub["name"] for sub in subs])
-    out.id_constants("sub", "SubReg", ((n, s["name"].upper()) for n, s in enumerate(subs) if n and "16_sub" not in s["name"].replace("sub16", "")))
+    # Indexes that LLVM infers are named by listing their halves, and get no constants.
+    written = ((n, sub["name"].upper()) for n, sub in enumerate(subs) if n and "hi16_sub" not in sub["name"])
+    out.id_constants("sub", "SubReg", written)
 
 
 def classes(all_classes: list[Facts], out: Output) -> None:

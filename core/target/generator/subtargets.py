@@ -52,7 +52,9 @@ def emit(facts: Facts, out: Output) -> None:
 
 def by_features(out: Output, kind: str, features: list[str], tables: list[list[int]]) -> None:
     """Tables of ids, one for each on/off combination of the features."""
-    out.constant(f"{kind.upper()}_FEATURES", "&[Feature]", f"&[{', '.join('Feature::' + variant(f) for f in features)}]")
+    out.constant(
+        f"{kind.upper()}_FEATURES", "&[Feature]", f"&[{', '.join('Feature::' + variant(f) for f in features)}]"
+    )
     spans, entries = out.table(f"{kind}_spans", "blob::Span", 8), out.table(f"{kind}_entries", "u16", 2)
     for table in tables:
         spans.append(entries.span(ids(table)))
@@ -74,7 +76,9 @@ class Models:
     def add(self, model: Facts) -> int:
         resources = b"".join(self.resource(*resource) for resource in model["resources"])
         classes = b"".join(map(self.sched_class, model["classes"]))
-        return self.rows.intern(self.resources.span(resources) + self.classes.span(classes) + pack("i", model["numbers"]))
+        return self.rows.intern(
+            self.resources.span(resources) + self.classes.span(classes) + pack("i", model["numbers"])
+        )
 
     def resource(self, name: str, units: int, buffer_size: int) -> bytes:
         if name not in self.names:
@@ -89,7 +93,9 @@ class Models:
 
 def samples(facts: Facts) -> str:
     """LLVM's answers for sample subtargets, each list folded to the digest that tests/subtargets.rs computes."""
-    lines = ["# Generated: triple, CPU, features, then digests of LLVM's features, sizes, SGPR, VGPR, group and opcode answers."]
+    lines = [
+        "# Generated: triple, CPU, features, then digests of LLVM's features, sizes, SGPR, VGPR, group and opcode answers."
+    ]
     for sample in facts["samples"]:
         digests = []
         for answers in sample["answers"]:

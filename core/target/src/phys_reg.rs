@@ -189,6 +189,8 @@ impl PhysReg {
     }
 
     /// Whether `other` is this register or one of its sub-registers.
+    ///
+    /// The assembler's `_vi` and `_gfx9plus` trap tuples nest here, though LLVM does not list them as nesting.
     #[inline]
     pub fn contains(self, other: PhysReg) -> bool {
         let (ours, theirs) = (self.units(), other.units());

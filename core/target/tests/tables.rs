@@ -41,7 +41,8 @@ fn opcodes_know_their_relatives() {
 
 #[test]
 fn containment_by_units_equals_the_sub_register_lists() {
-    for reg in PhysReg::all() {
+    let assembler_only = |reg: &PhysReg| reg.name().starts_with("ttmp") && reg.file() == RegFile::Special;
+    for reg in PhysReg::all().filter(|reg| !assembler_only(reg)) {
         let listed: Vec<_> = reg.super_regs().collect();
         let candidates = unit_root(reg.units().start).super_regs();
         let count = candidates.filter(|&parent| parent != reg && parent.contains(reg)).count();

@@ -310,9 +310,9 @@ impl Subtarget {
         if self.has_gfx1250_insts() { 32 } else { 16 }
     }
 
-    /// How many SGPRs a function's special inputs can take: 15 user, 5 system and 1 for the LDS kernel id.
+    /// How many SGPRs a function's special inputs can take: 16 user, 5 system and 1 for the LDS kernel id.
     pub fn max_preloaded_sgprs(&self) -> u32 {
-        21
+        22
     }
 }
 

@@ -112,7 +112,7 @@ impl Subtarget {
         // Global memory needs either flat instructions or 64-bit buffer addresses.
         if requested(Feature::FlatForGlobal).is_none() {
             let wanted = features.has(Feature::FlatForGlobal) || generation >= Generation::VolcanicIslands;
-            features.set(Feature::FlatForGlobal, wanted && features.has(Feature::FlatAddressSpace));
+            features.set(Feature::FlatForGlobal, wanted && generation > Generation::SouthernIslands);
         }
 
         let encoding = features.combination(tables::ENCODING_FEATURES);
