@@ -37,6 +37,8 @@ bitflags! {
         const NO_UNSIGNED_SIGNED_WRAP = 1 << 20;
         const SAME_SIGN = 1 << 21;
         const IN_BOUNDS = 1 << 22;
+        /// A copy made by splitting a live range. MIR text does not record this.
+        const SPLIT_COPY = 1 << 23;
         /// Both bundle flags.
         const BUNDLED = Self::BUNDLED_PREV.bits() | Self::BUNDLED_NEXT.bits();
     }

@@ -26,6 +26,14 @@ pub struct Hints {
     pub regs: SmallVec<[Reg; 4]>,
 }
 
+impl Hints {
+    /// The best hint, unless it is one of the target's.
+    #[inline]
+    pub fn plain(&self) -> Option<Reg> {
+        self.regs.first().copied().filter(|hint| self.kind == 0 && !hint.is_none())
+    }
+}
+
 /// What is known of a virtual register. Get it with `function[vreg]`.
 #[derive(Clone, PartialEq, Eq, Debug)]
 pub struct VRegData {

@@ -64,4 +64,6 @@ analyses! {
     // Slot indexes and intervals
 
     // Allocation
+    /// The registers and slots that virtual registers were given.
+    assignment: crate::allocation::Assignment = ASSIGNMENT,
 }

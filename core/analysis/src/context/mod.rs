@@ -3,12 +3,14 @@
 //! A pass is a function `fn run(f: &mut Function, cx: &mut Context) -> PassResult`.
 
 mod analyses;
+pub mod observer;
 mod options;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use analyses::{Analyses, Keep};
 use mird_mir::Inst;
+use observer::Observer;
 pub use options::{Allocator, Options};
 
 /// Why a pass could not finish a function.
@@ -70,6 +72,8 @@ pub struct Context<'run> {
     pub analyses: Analyses,
     /// Warnings and remarks so far.
     pub notes: Vec<Note>,
+    /// Told of the allocator's decisions.
+    pub observer: Observer,
     /// Set from outside to stop the run.
     pub cancel: Cancel<'run>,
 }
@@ -89,7 +93,7 @@ impl Cancel<'_> {
 impl<'run> Context<'run> {
     /// A context with no analyses yet.
     pub fn new(options: &'run Options, cancel: &'run AtomicBool) -> Context<'run> {
-        Context { options, analyses: Analyses::default(), notes: Vec::new(), cancel: Cancel(cancel) }
+        Context { options, analyses: Analyses::default(), notes: Vec::new(), observer: Observer::default(), cancel: Cancel(cancel) }
     }
 
     /// Fails once the run is cancelled. Every long loop calls this.
