@@ -286,7 +286,7 @@ impl<'f> InstRef<'f> {
     pub fn is_renamable(self, operand: RegOperand) -> bool {
         let desc = self.desc();
         let constrained =
-            if operand.is_def() { desc.has_extra_def_reg_alloc_req() } else { desc.has_extra_src_reg_alloc_req() };
+            if operand.is_def() { desc.has_extra_def_alloc_req() } else { desc.has_extra_src_alloc_req() };
         operand.flags.contains(RegFlags::RENAMABLE) && !constrained
     }
 
