@@ -1,5 +1,6 @@
 //! Analyses of machine functions, and the context that passes run in.
 
+pub mod alias;
 pub mod allocation;
 pub mod context;
 

@@ -93,7 +93,13 @@ impl Cancel<'_> {
 impl<'run> Context<'run> {
     /// A context with no analyses yet.
     pub fn new(options: &'run Options, cancel: &'run AtomicBool) -> Context<'run> {
-        Context { options, analyses: Analyses::default(), notes: Vec::new(), observer: Observer::default(), cancel: Cancel(cancel) }
+        Context {
+            options,
+            analyses: Analyses::default(),
+            notes: Vec::new(),
+            observer: Observer::default(),
+            cancel: Cancel(cancel),
+        }
     }
 
     /// Fails once the run is cancelled. Every long loop calls this.
