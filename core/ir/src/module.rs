@@ -216,6 +216,19 @@ impl Module {
         function.body.get_or_init(parse).as_deref().map_err(Error::clone)
     }
 
+    /// The synchronization scopes in the order of LLVM's ids: `singlethread`, the whole system's empty
+    /// name, then the others as the text first names them. It parses every body.
+    pub fn sync_scopes(&self) -> Vec<&str> {
+        let mut names = vec!["singlethread", ""];
+        let definitions = self.functions().filter(|(_, function)| function.is_definition());
+        for name in definitions.filter_map(|(id, _)| self.body(id).ok()).flat_map(|body| &body.sync_scopes) {
+            if !names.contains(&&**name) {
+                names.push(name);
+            }
+        }
+        names
+    }
+
     /// Parses everything that is still only skimmed, and returns what is wrong with it.
     pub fn errors(&self) -> Vec<Error> {
         let definitions = self.functions().filter(|(_, function)| function.is_definition());
