@@ -45,12 +45,13 @@ impl<'a> Token<'a> {
 
     /// The text with its escapes resolved.
     pub fn unescaped(&self) -> Cow<'a, str> {
-        if self.quoted && self.text.contains('\\') {
-            Cow::Owned(String::from_utf8_lossy(&unescape(self.text)).into_owned())
-        } else {
-            Cow::Borrowed(self.text)
-        }
+        if self.quoted { unescape_text(self.text) } else { Cow::Borrowed(self.text) }
     }
+}
+
+/// What stands between the quotes of a string or name, with its escapes resolved.
+pub fn unescape_text(text: &str) -> Cow<'_, str> {
+    if text.contains('\\') { String::from_utf8_lossy(&unescape(text)).into_owned().into() } else { text.into() }
 }
 
 /// Resolves `\\` and `\4F`.

@@ -48,6 +48,7 @@ pub use instruction::{
     Access, AtomicOp, AtomicOrdering, Call, DebugRecordKind, Detail, Flags, Inst, Opcode, Predicate, TailKind, Value,
 };
 pub use layout::DataLayout;
+pub use lexer::unescape_text;
 pub use metadata::{DebugLocation, Field, Metadata, MetadataKind};
 pub use module::Module;
 pub use print::{write_escaped, write_name};

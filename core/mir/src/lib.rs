@@ -20,6 +20,7 @@ mod layout;
 mod low_type;
 mod memory;
 mod operand;
+pub mod parse;
 mod pools;
 mod probability;
 mod uses;
