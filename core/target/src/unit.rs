@@ -105,6 +105,16 @@ impl UnitSet {
         self.0[unit / 64] |= 1 << (unit % 64);
     }
 
+    /// Adds a run of units.
+    pub fn insert_units(&mut self, units: std::ops::Range<usize>) {
+        let mut next = units.start;
+        while next < units.end {
+            let count = (64 - next % 64).min(units.end - next);
+            self.0[next / 64] |= u64::MAX >> (64 - count) << (next % 64);
+            next += count;
+        }
+    }
+
     /// Removes one unit.
     #[inline]
     pub fn remove_unit(&mut self, unit: usize) {

@@ -1,9 +1,14 @@
 //! What the target knows about a function: `machineFunctionInfo`, and what passes leave for later ones.
 
 mod arguments;
+mod attributes;
+mod budget;
+mod initial;
+mod needs;
 mod spills;
 
 pub use arguments::{Argument, ArgumentLocation, Arguments, Input};
+pub use budget::{Budget, BudgetSource, VectorBudget};
 use mird_target::PhysReg;
 pub use spills::{AgprSpill, PointerSave, SpillLane, Spills};
 
@@ -88,6 +93,10 @@ pub struct FunctionInfo {
     pub num_user_sgprs: u32,
     /// SGPRs that the hardware fills after those.
     pub num_system_sgprs: u32,
+    /// A bit for each input that [`FunctionInfo::needs`].
+    pub needed_inputs: u32,
+    /// The high half of the address of PAL's global information table, if it is not that of the code.
+    pub git_ptr_high: Option<u32>,
     /// Where spilled registers went.
     pub spills: Spills,
 }
