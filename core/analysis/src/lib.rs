@@ -3,5 +3,9 @@
 pub mod alias;
 pub mod allocation;
 pub mod context;
+mod dominators;
+pub mod live;
 
 pub use context::{Analyses, Context, Keep, Options, PassError, PassResult};
+pub use dominators::Dominators;
+pub use live::{LiveInterval, LiveIntervals, LiveRange, Segment, SlotIndex, SlotIndexes, SubRange, ValueId};

@@ -156,6 +156,7 @@ impl Function {
         data.num_operands += 1;
         let (opcode, range) = (data.opcode, data.operand_range());
         self.operands[position] = operand.into();
+        self.note_physical(position);
         if position < old.end {
             shift_ties(&mut self.operands[range.clone()], at.index, 1);
         }
@@ -221,10 +222,16 @@ impl Function {
     fn relist(&mut self, at: OperandRef, operand: Operand) {
         let position = self.edit(at.inst).first_operand as usize + at.index;
         let old = std::mem::replace(&mut self.operands[position], operand);
+        self.note_physical(position);
         if self.try_block_of(at.inst).is_some() {
             self.uses.unlink(position, &old);
             self.uses.link(position, &operand);
         }
+    }
+
+    #[inline]
+    fn note_physical(&mut self, position: usize) {
+        self.physical_edits = self.physical_edits.wrapping_add(self.operands[position].reg().is_physical().into());
     }
 
     #[inline]

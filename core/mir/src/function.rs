@@ -156,6 +156,7 @@ pub struct Function {
     pub(crate) vregs: PrimaryMap<VReg, VRegData>,
     pub(crate) uses: UseLists,
     pub(crate) edits: u64,
+    pub(crate) physical_edits: u32,
 }
 
 impl Function {
@@ -193,6 +194,7 @@ impl Function {
             vregs: PrimaryMap::new(),
             uses: UseLists::default(),
             edits: 0,
+            physical_edits: 0,
         }
     }
 
@@ -221,6 +223,11 @@ impl Function {
     /// A count that grows with every change to an instruction or to their order.
     pub fn edits(&self) -> u64 {
         self.edits
+    }
+
+    /// A count that changes whenever an existing instruction gains a physical register operand.
+    pub fn physical_edits(&self) -> u32 {
+        self.physical_edits
     }
 
     /// Makes room for this many more instructions and operands.

@@ -46,6 +46,9 @@ macro_rules! analyses {
         impl Analyses {
             /// Drops every analysis that is not in `keep`.
             pub fn retain(&mut self, keep: Keep) {
+                if let Some(live) = self.intervals.take_if(|_| !keep.contains(Keep::INTERVALS)) {
+                    self.bare_indexes = Some(live.indexes);
+                }
                 $(if !keep.contains(Keep::$keep) {
                     self.$field = None;
                 })*
@@ -56,12 +59,18 @@ macro_rules! analyses {
 
 analyses! {
     // Dominators
+    /// The dominator tree.
+    dominators: crate::Dominators = DOMINATORS,
 
     // Loops and frequencies
 
     // Live variables
 
     // Slot indexes and intervals
+    /// Live intervals, which hold the slot indexes while they exist.
+    intervals: crate::LiveIntervals = INTERVALS,
+    /// The slot indexes while there are no intervals.
+    bare_indexes: crate::SlotIndexes = SLOT_INDEXES,
 
     // Allocation
     /// The registers and slots that virtual registers were given.
