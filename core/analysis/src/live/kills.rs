@@ -1,6 +1,7 @@
 //! Puts kill flags back, just before virtual registers are replaced by physical ones.
 
-use mird_mir::{Function, Inst, OperandRef, RegFlags, VReg};
+use mird_isa::{clear_kills_of, mark_killed};
+use mird_mir::{Function, Inst, VReg};
 use mird_target::{LaneMask, PhysReg, unit_root};
 use smallvec::SmallVec;
 
@@ -25,7 +26,11 @@ impl LiveIntervals {
                 let lives_on =
                     |range: &&LiveRange| range.segment_at(segment.end).is_some_and(|s| s.start < segment.end);
                 let is_kill = !fixed.iter().any(lives_on) && ends_all_lanes(f, interval, at, inst, physical);
-                set_kill(f, inst, reg, is_kill);
+                if is_kill {
+                    mark_killed(f, inst, reg, false);
+                } else {
+                    clear_kills_of(f, inst, reg);
+                }
             }
         }
     }
@@ -48,17 +53,4 @@ fn lanes_ending_at(interval: &LiveInterval, end: SlotIndex, physical: PhysReg) -
     let ending =
         interval.subranges.iter().filter(|sub| sub.segment_at(end.just_before()).is_some_and(|s| s.end == end));
     artificial.map(|(_, lanes)| lanes).chain(ending.map(|sub| sub.lanes)).fold(LaneMask::NONE, |all, lanes| all | lanes)
-}
-
-/// Sets the flag on the first read of `reg`, or clears it on all.
-fn set_kill(f: &mut Function, inst: Inst, reg: VReg, is_kill: bool) {
-    for index in 0..f.operands(inst).len() {
-        let input = f.inst(inst).reg_at(index).filter(|operand| operand.is_use() && operand.reg == reg);
-        if input.is_some_and(|input| !(is_kill && input.is_undef())) {
-            f.set_flag(OperandRef::new(inst, index), RegFlags::KILL, is_kill);
-            if is_kill {
-                return;
-            }
-        }
-    }
 }

@@ -7,6 +7,7 @@
 mod build;
 mod calculator;
 mod components;
+mod dead_defs;
 mod indexes;
 mod interval;
 mod intervals;
@@ -14,16 +15,20 @@ mod kills;
 mod motion;
 mod range;
 mod range_edit;
+mod remat;
+mod repair;
 mod shrink;
 mod slot;
 mod units;
 
 pub use calculator::{RangeCalculator, RangeOwners, jointly_dominate};
 pub use components::{Components, Partition};
+pub use dead_defs::EditHooks;
 pub use indexes::{Relabel, SlotIndexes};
 pub use interval::{LiveInterval, SubRange, UndefPoints, accessed_lanes, tracks_lanes, undef_points};
 pub use intervals::{LiveIntervals, VirtualIntervals};
 pub use range::{LiveRange, Query, Segment, ValueId};
 pub use range_edit::Reach;
+pub use remat::Indexing;
 pub use slot::SlotIndex;
 pub use units::UnitRanges;

@@ -1,6 +1,7 @@
 //! Makes live ranges smaller after uses or defs have gone.
 
-use mird_mir::{Block, Function, Inst, OperandRef, RegFlags, RegOperand, VReg};
+use mird_isa::set_flag_where;
+use mird_mir::{Block, Function, Inst, RegFlags, RegOperand, VReg};
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
@@ -88,14 +89,6 @@ impl SubRange {
     }
 }
 
-fn flag_outputs(f: &mut Function, inst: Inst, flag: RegFlags, chosen: impl Fn(RegOperand) -> bool) {
-    for index in 0..f.operands(inst).len() {
-        if f.inst(inst).reg_at(index).is_some_and(|operand| operand.is_def() && chosen(operand)) {
-            f.set_flag(OperandRef::new(inst, index), flag, true);
-        }
-    }
-}
-
 impl LiveInterval {
     /// Marks the outputs that nothing reads as dead and the partial writes that start the register's life as
     /// `undef`, and drops dead PHI values. Instructions with only dead outputs go to `dead`.
@@ -107,6 +100,7 @@ impl LiveInterval {
         mut dead: Option<&mut Vec<Inst>>,
     ) -> bool {
         let (reg, mut any_dead) = (self.reg, false);
+        let is_output = |operand: RegOperand| operand.is_def() && operand.reg == reg;
         let has_lanes = tracks_lanes(f, reg);
         for value in self.value_ids() {
             let def = self.def(value);
@@ -123,10 +117,10 @@ impl LiveInterval {
             }
             let Some(inst) = indexes.inst_at(def) else { continue };
             if has_lanes && (at == 0 || self.segments[at - 1].end < def) {
-                flag_outputs(f, inst, RegFlags::UNDEF, |output| output.reg == reg && output.sub.is_some());
+                set_flag_where(f, inst, RegFlags::UNDEF, true, |output| is_output(output) && output.sub.is_some());
             }
             if is_dead {
-                flag_outputs(f, inst, RegFlags::DEAD, |output| output.reg == reg);
+                set_flag_where(f, inst, RegFlags::DEAD, true, is_output);
                 if let Some(dead) = dead.as_deref_mut().filter(|_| f.inst(inst).all_defs_dead()) {
                     dead.push(inst);
                 }
