@@ -1,3 +1,24 @@
 //! The `mird` command.
 
-fn main() {}
+mod excerpt;
+mod llc;
+
+use std::process::ExitCode;
+
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
+/// The exit status for a bug in mird.
+const INTERNAL_ERROR: u8 = 70;
+
+fn main() -> ExitCode {
+    let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
+    let status = std::panic::catch_unwind(move || match arguments.next().as_deref() {
+        Some("llc") => llc::main(arguments),
+        _ => {
+            eprintln!("usage: mird llc [FLAGS] FILE");
+            1
+        }
+    });
+    ExitCode::from(status.unwrap_or(INTERNAL_ERROR))
+}

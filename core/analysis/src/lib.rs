@@ -6,6 +6,6 @@ pub mod context;
 mod dominators;
 pub mod live;
 
-pub use context::{Analyses, Context, Keep, Options, PassError, PassResult};
+pub use context::{Analyses, Context, Keep, Options, PassError, PassResult, Round};
 pub use dominators::Dominators;
 pub use live::{LiveInterval, LiveIntervals, LiveRange, Segment, SlotIndex, SlotIndexes, SubRange, ValueId};

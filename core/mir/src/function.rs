@@ -220,6 +220,11 @@ impl Function {
         reg.in_allocatable_class() && !self.is_reserved(reg)
     }
 
+    /// Where the input instruction that `inst` stands for starts, in bytes from the start of the document.
+    pub fn source_offset(&self, inst: Inst) -> Option<usize> {
+        self.source_offsets.get(self.inst(inst).origin()?.0 as usize).map(|offset| *offset as usize)
+    }
+
     /// A count that grows with every change to an instruction or to their order.
     pub fn edits(&self) -> u64 {
         self.edits

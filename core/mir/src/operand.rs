@@ -1,7 +1,7 @@
 //! Instruction operands: 16 bytes each, with anything larger kept in [`Pools`](crate::Pools).
 
 use bitflags::bitflags;
-use mird_ir::{BlockId, GlobalId, MetadataId};
+use mird_ir::{BlockId, FloatKind, GlobalId, MetadataId};
 use mird_target::{Intrinsic, LaneMask, NamedMask, PhysReg, SubReg};
 
 use crate::{Block, CfiId, ExpressionId, FrameIndex, LocationId, MaskId, Reg, ShuffleId, TextId, VReg, WideIntId};
@@ -160,16 +160,6 @@ pub enum RegMask {
     Named(NamedMask),
     /// A mask that lists its registers.
     Custom(MaskId),
-}
-
-/// The format of a floating-point constant.
-#[derive(Clone, Copy, PartialEq, Eq, Hash, Debug)]
-#[allow(missing_docs)]
-pub enum FloatKind {
-    Half,
-    BFloat,
-    Float,
-    Double,
 }
 
 /// One operand of an instruction.

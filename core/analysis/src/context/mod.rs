@@ -11,6 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 pub use analyses::{Analyses, Keep};
 use mird_mir::Inst;
 use observer::Observer;
+pub use observer::Round;
 pub use options::{Allocator, Options};
 
 /// Why a pass could not finish a function.
@@ -70,6 +71,8 @@ pub struct Context<'run> {
     pub options: &'run Options,
     /// The analyses that earlier passes computed and kept up to date.
     pub analyses: Analyses,
+    /// Which registers the current pass is there for.
+    pub round: Round,
     /// Warnings and remarks so far.
     pub notes: Vec<Note>,
     /// Told of the allocator's decisions.
@@ -96,6 +99,7 @@ impl<'run> Context<'run> {
         Context {
             options,
             analyses: Analyses::default(),
+            round: Round::All,
             notes: Vec::new(),
             observer: Observer::default(),
             cancel: Cancel(cancel),

@@ -17,6 +17,13 @@ pub enum Round {
     Vector,
 }
 
+impl Round {
+    /// Whether no virtual register is left after this round.
+    pub fn is_last(self) -> bool {
+        matches!(self, Round::All | Round::Vector)
+    }
+}
+
 /// Where the boundaries of a split were put.
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
 pub enum SplitKind {

@@ -119,6 +119,14 @@ options! {
     "emit-cfi" emit_cfi: bool = false,
     /// Mark the memory operands of spills as thread-private, as later LLVM does.
     "mark-thread-private" mark_thread_private: bool = false,
+    /// Leave `machine-cp` out of the pipeline.
+    "disable-copyprop" disable_copy_propagation: bool = false,
+    /// Remove dead instructions after `detect-dead-lanes`.
+    "amdgpu-dce-in-ra" dce_in_allocation: bool = true,
+    /// Run `rewrite-partial-reg-uses`.
+    "amdgpu-enable-rewrite-partial-reg-uses" rewrite_partial_uses: bool = true,
+    /// Compute live intervals before `twoaddressinstruction`.
+    "early-live-intervals" early_live_intervals: bool = false,
     /// The scheduling strategy, for functions that do not name one.
     "amdgpu-sched-strategy" sched_strategy: Option<String> = None,
 }

@@ -1,0 +1,170 @@
+//! `mird llc`: llc's flags and output, on the passes that mird has. It calls the pipeline directly.
+
+mod flags;
+
+use std::fmt::Write as _;
+use std::io::{Read, Write};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use annotate_snippets::Level;
+use flags::Flags;
+use mird_analysis::context::NoteKind;
+use mird_analysis::{Context, Options};
+use mird_mir::{Function, print};
+use mird_pipeline::{Failure, FailureKind, Member, PassRecord, Plan, Unit, guard};
+use rayon::prelude::*;
+
+use crate::excerpt;
+
+/// Runs the command and returns its exit status.
+pub fn main(arguments: impl Iterator<Item = String>) -> u8 {
+    run(arguments).unwrap_or_else(|message| {
+        eprintln!("{message}");
+        1
+    })
+}
+
+fn run(arguments: impl Iterator<Item = String>) -> Result<u8, String> {
+    let error = |message: String| format!("error: {message}");
+    let flags = Flags::parse(arguments).map_err(error)?;
+    if flags.help {
+        print!("{}", flags::USAGE);
+        Options::FLAGS.iter().for_each(|(flag, help)| println!("  -{flag:<36}{help}"));
+        return Ok(0);
+    }
+    let plan = flags.plan().map_err(error)?;
+    let file = flags.input.as_deref().filter(|path| *path != "-");
+    let path = file.unwrap_or("<stdin>");
+    let text: std::sync::Arc<str> = read(file).map_err(|cause| error(format!("cannot read {path}: {cause}")))?.into();
+    let unit = Unit::open(text.clone(), &flags.target)
+        .map_err(|fault| excerpt::render(Level::ERROR, &fault.message, path, &text, Some(fault.offset)))?;
+
+    let job = Job { flags: &flags, plan: &plan, unit: &unit, path };
+    let outcomes: Vec<Outcome> = match unit.members() {
+        [only] => vec![job.compile(only)],
+        members => members.par_iter().with_max_len(1).map(|member| job.compile(member)).collect(),
+    };
+    outcomes.iter().for_each(|outcome| eprint!("{}", outcome.log));
+    if flags.time_passes {
+        report_times(&plan, &outcomes);
+    }
+    let output = flags.output.as_deref().filter(|path| *path != "-");
+    match write(output, &unit, &outcomes) {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(error(format!("cannot write {}: {cause}", output.unwrap_or("the output"))))
+        }
+        _ => Ok(outcomes.iter().map(|outcome| outcome.status).max().unwrap_or(0)),
+    }
+}
+
+fn read(file: Option<&str>) -> Result<String, Box<dyn std::error::Error>> {
+    let mut bytes = Vec::new();
+    match file {
+        Some(path) => std::fs::File::open(path)?.read_to_end(&mut bytes)?,
+        None => std::io::stdin().read_to_end(&mut bytes)?,
+    };
+    mird_ir::Module::refuse_bitcode(&bytes)?;
+    Ok(String::from_utf8(bytes)?)
+}
+
+fn write(file: Option<&str>, unit: &Unit, outcomes: &[Outcome]) -> std::io::Result<()> {
+    let mut out: Box<dyn Write> = match file {
+        Some(path) => Box::new(std::fs::File::create(path)?),
+        None => Box::new(std::io::stdout().lock()),
+    };
+    let mut ir = String::new();
+    unit.print_ir(&mut ir);
+    out.write_all(ir.as_bytes())?;
+    outcomes.iter().try_for_each(|outcome| out.write_all(outcome.mir.as_bytes()))
+}
+
+/// What one function adds to the output, to standard error and to the exit status.
+#[derive(Default)]
+struct Outcome {
+    mir: String,
+    log: String,
+    records: Vec<PassRecord>,
+    status: u8,
+}
+
+struct Job<'a> {
+    flags: &'a Flags,
+    plan: &'a Plan,
+    unit: &'a Unit,
+    path: &'a str,
+}
+
+impl Job<'_> {
+    fn compile(&self, member: &Member) -> Outcome {
+        let mut outcome = Outcome::default();
+        if let Err(failure) = guard("the printer", || self.try_compile(member, &mut outcome)) {
+            self.log(&mut outcome.log, Level::ERROR, member, &failure.message, failure.offset);
+            outcome.mir.clear();
+            outcome.status = if failure.kind == FailureKind::Bug { crate::INTERNAL_ERROR } else { 1 };
+        }
+        outcome
+    }
+
+    fn try_compile(&self, member: &Member, outcome: &mut Outcome) -> Result<(), Failure> {
+        let mut f = self.unit.load(member)?;
+        let never_cancelled = AtomicBool::new(false);
+        let mut cx = Context::new(&self.flags.options, &never_cancelled);
+        let log = &mut outcome.log;
+        self.dump_before(0, &f, log);
+        outcome.records = self.plan.run(&mut f, &mut cx, |index, f, cx| {
+            let name = self.plan.steps[index].pass.name;
+            for note in cx.notes.drain(..) {
+                let level = match note.kind {
+                    NoteKind::Warning => Level::WARNING,
+                    NoteKind::Missed if self.wants_remarks(name) => Level::NOTE.with_name("remark"),
+                    NoteKind::Missed => continue,
+                };
+                self.log(log, level, member, &note.message, note.inst.and_then(|inst| f.source_offset(inst)));
+            }
+            if self.flags.print_after_all || self.flags.print_after.iter().any(|pass| pass == name) {
+                dump("After", name, f, log);
+            }
+            self.dump_before(index + 1, f, log);
+        })?;
+        drop(cx);
+        outcome.mir.reserve(member.range.len() + member.range.len() / 2);
+        print::function(&f, self.flags.options.simplify_mir, &mut outcome.mir);
+        Ok(())
+    }
+
+    fn wants_remarks(&self, pass: &str) -> bool {
+        self.flags.remarks.as_ref().is_some_and(|pattern| pattern.is_match(pass))
+    }
+
+    fn dump_before(&self, index: usize, f: &Function, log: &mut String) {
+        let name = self.plan.steps.get(index).map(|step| step.pass.name);
+        if let Some(name) = name.filter(|name| self.flags.print_before.iter().any(|pass| pass == name)) {
+            dump("Before", name, f, log);
+        }
+    }
+
+    fn log(&self, log: &mut String, level: Level<'_>, member: &Member, message: &str, offset: Option<usize>) {
+        let message = format!("in function '{}': {message}", member.name);
+        let offset = offset.map(|offset| member.range.start + offset);
+        log.extend([&*excerpt::render(level, &message, self.path, self.unit.source().text(), offset), "\n"]);
+    }
+}
+
+fn dump(when: &str, pass: &str, f: &Function, log: &mut String) {
+    let _ = writeln!(log, "# *** IR Dump {when} {pass} on {} ***", f.name);
+    print::body(f, log, |_, _| {});
+}
+
+fn report_times(plan: &Plan, outcomes: &[Outcome]) {
+    let time_of = |index| {
+        outcomes.iter().filter_map(|outcome| outcome.records.get(index)).map(|record: &PassRecord| record.time).sum()
+    };
+    let times: Vec<Duration> = (0..plan.steps.len()).map(time_of).collect();
+    let total: Duration = times.iter().sum();
+    let row = |time: Duration, name: &str| {
+        eprintln!("{:10.3} ms {:5.1}%  {name}", time.as_secs_f64() * 1e3, 100.0 * time.div_duration_f64(total));
+    };
+    plan.steps.iter().zip(times).for_each(|(step, time)| row(time, &step.boundary().to_string()));
+    row(total, "total");
+}

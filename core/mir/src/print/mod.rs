@@ -1,0 +1,87 @@
+//! Prints machine functions byte for byte as llc does.
+
+mod body;
+mod cfi;
+mod head;
+mod info;
+mod ir_names;
+mod memory;
+mod operand;
+mod yaml;
+
+use crate::{Function, Inst};
+
+/// Appends a function's YAML document, from `---` to `...`. `simplify` is `-simplify-mir`.
+pub fn function(f: &Function, simplify: bool, out: &mut String) {
+    let mut printer = Printer::new(f, simplify, out);
+    printer.out.push_str("---\n");
+    printer.head();
+    printer.body();
+    printer.out.push_str("...\n");
+}
+
+/// Appends a function's blocks and instructions, and tells `visit` where in `out` each instruction's line starts.
+pub fn body(f: &Function, out: &mut String, mut visit: impl FnMut(Inst, usize)) {
+    Printer::new(f, false, out).blocks(&mut visit);
+}
+
+/// One instruction, as it would stand in the body.
+pub fn inst(f: &Function, inst: Inst) -> String {
+    let mut out = String::new();
+    Printer::new(f, false, &mut out).inst(f.inst(inst));
+    out
+}
+
+/// A virtual register's printed name, such as `%5` or `%sum`.
+pub fn vreg(f: &Function, reg: crate::VReg) -> String {
+    let mut out = String::new();
+    Printer::new(f, false, &mut out).reg(reg.into());
+    out
+}
+
+struct Printer<'a> {
+    f: &'a Function,
+    simplify: bool,
+    out: &'a mut String,
+}
+
+impl<'a> Printer<'a> {
+    fn new(f: &'a Function, simplify: bool, out: &'a mut String) -> Printer<'a> {
+        Printer { f, simplify, out }
+    }
+
+    #[inline]
+    fn text(&mut self, text: &str) -> &mut Self {
+        self.out.push_str(text);
+        self
+    }
+
+    #[inline]
+    fn number(&mut self, number: impl itoa::Integer) -> &mut Self {
+        self.text(itoa::Buffer::new().format(number))
+    }
+
+    fn display(&mut self, value: impl std::fmt::Display) -> &mut Self {
+        use std::fmt::Write;
+        write!(self.out, "{value}").expect("a string takes any text");
+        self
+    }
+
+    /// Prints each item, with a comma between them.
+    #[inline]
+    fn list<T>(&mut self, items: impl IntoIterator<Item = T>, mut print: impl FnMut(&mut Self, T)) {
+        for (index, item) in items.into_iter().enumerate() {
+            if index > 0 {
+                self.text(", ");
+            }
+            print(self, item);
+        }
+    }
+
+    /// What `print` prints, as a string of its own.
+    fn capture(&self, print: impl FnOnce(&mut Printer<'_>)) -> String {
+        let mut out = String::new();
+        print(&mut Printer::new(self.f, self.simplify, &mut out));
+        out
+    }
+}

@@ -1,0 +1,82 @@
+//! Takes one function through a plan.
+
+use std::time::{Duration, Instant};
+
+use mird_analysis::{Context, PassError};
+use mird_ir::Attr;
+use mird_mir::{Function, Properties};
+
+use crate::{Failure, FailureKind, Pass, Plan, Step, guard};
+
+/// What one step did to one function.
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
+pub struct PassRecord {
+    /// The time spent in the pass, with the analyses that it computed.
+    pub time: Duration,
+    /// Whether it edited instructions, blocks, registers or stack objects.
+    pub changed: bool,
+}
+
+impl Plan {
+    /// Runs every step on `f`, and calls `after` with each step's index once it is done.
+    pub fn run(
+        &self,
+        f: &mut Function,
+        cx: &mut Context,
+        mut after: impl FnMut(usize, &Function, &mut Context),
+    ) -> Result<Vec<PassRecord>, Failure> {
+        if let Some(step) = self.steps.iter().find(|step| !step.pass.takes_generic) {
+            refuse_generic_registers(f, step.pass)?;
+        }
+        let mut records = Vec::with_capacity(self.steps.len());
+        for (index, step) in self.steps.iter().enumerate() {
+            records.push(guard(step.pass.name, || step.run(f, cx))?);
+            if cx.options.verify_each {
+                crate::unit::verify(f, &format!("after {}", step.pass.name))?;
+            }
+            after(index, f, cx);
+        }
+        Ok(records)
+    }
+}
+
+impl Step {
+    fn run(&self, f: &mut Function, cx: &mut Context) -> Result<PassRecord, Failure> {
+        let pass = self.pass;
+        let is_empty = f.blocks().is_empty();
+        if let Some((_, key)) =
+            Properties::KEYS.iter().find(|(property, _)| (pass.needs - f.properties).contains(*property))
+            && !is_empty
+        {
+            return Err(Failure::input(format!("{} needs a function with {key}: true", pass.name), None));
+        }
+        let size = |f: &Function| (f.edits(), f.num_vregs(), f.num_block_ids(), f.frame.live_objects().count());
+        let (before, start) = (size(f), Instant::now());
+        f.properties -= pass.clears;
+        (cx.round, cx.observer.round) = (self.round, self.round);
+        let is_skipped =
+            (is_empty && !pass.takes_generic) || (pass.is_optimization && f.ir().attributes.has(Attr::OptNone));
+        if !is_skipped {
+            cx.poll().and_then(|()| (pass.run)(f, cx)).map_err(|error| match error {
+                PassError::Cancelled => {
+                    Failure { kind: FailureKind::Cancelled, message: error.to_string(), offset: None }
+                }
+                PassError::Failed { message, inst } => Failure::at(f, inst, format!("{}: {message}", pass.name)),
+            })?;
+        }
+        f.properties |= pass.sets;
+        cx.analyses.retain(pass.keeps);
+        Ok(PassRecord { time: start.elapsed(), changed: size(f) != before })
+    }
+}
+
+fn refuse_generic_registers(f: &Function, pass: &Pass) -> Result<(), Failure> {
+    match f.vregs().filter(|reg| f.try_class(*reg).is_none()).find_map(|reg| f.refs(reg).next()) {
+        Some((at, operand)) => {
+            let message =
+                format!("{} needs selected instructions, and {} has no register class", pass.name, operand.reg);
+            Err(Failure::at(f, Some(at.inst), message))
+        }
+        None => Ok(()),
+    }
+}

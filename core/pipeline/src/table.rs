@@ -1,0 +1,103 @@
+//! Every pass that mird runs natively.
+
+use mird_analysis::{Context, Keep, PassResult};
+use mird_mir::{Function, Properties};
+
+/// The passes, by stage.
+pub static PASSES: &[Pass] = &[
+    // Instruction selection
+
+    // SSA form
+
+    // Leaving SSA form
+
+    // Coalescing
+
+    // Scheduling
+
+    // Before allocation
+
+    // Fast allocation and whole-wave registers
+    Pass::new("fixup-statepoint-caller-saved", nothing).keeps(Keep::CFG),
+    // Greedy allocation
+
+    // Between and after the rounds
+
+    // Clean-up after allocation
+
+    // The frame
+
+    // Analyses and checks
+    Pass::new("none", nothing).keeps(Keep::all()).generic(),
+];
+
+/// For a pass that has nothing to do on this target.
+fn nothing(_: &mut Function, _: &mut Context) -> PassResult {
+    Ok(())
+}
+
+/// A pass, and what the runner must know about it.
+#[derive(Clone, Copy)]
+pub struct Pass {
+    /// llc's name for it.
+    pub name: &'static str,
+    pub(crate) run: fn(&mut Function, &mut Context) -> PassResult,
+    pub(crate) keeps: Keep,
+    pub(crate) needs: Properties,
+    pub(crate) sets: Properties,
+    pub(crate) clears: Properties,
+    pub(crate) is_optimization: bool,
+    pub(crate) takes_generic: bool,
+}
+
+#[allow(dead_code)]
+impl Pass {
+    const fn new(name: &'static str, run: fn(&mut Function, &mut Context) -> PassResult) -> Pass {
+        let none = Properties::empty();
+        Pass {
+            name,
+            run,
+            keeps: Keep::empty(),
+            needs: none,
+            sets: none,
+            clears: none,
+            is_optimization: false,
+            takes_generic: false,
+        }
+    }
+
+    /// Adds to the analyses that outlive the pass, whether or not it changes anything.
+    const fn keeps(self, analyses: Keep) -> Pass {
+        Pass { keeps: self.keeps.union(analyses), ..self }
+    }
+
+    /// A function without this property is refused.
+    const fn needs(self, property: Properties) -> Pass {
+        Pass { needs: self.needs.union(property), ..self }
+    }
+
+    /// The function has this property afterwards.
+    const fn sets(self, property: Properties) -> Pass {
+        Pass { sets: self.sets.union(property), ..self }
+    }
+
+    /// The function loses this property before the pass starts.
+    const fn clears(self, property: Properties) -> Pass {
+        Pass { clears: self.clears.union(property), ..self }
+    }
+
+    /// The pass leaves `optnone` functions alone.
+    const fn optimization(self) -> Pass {
+        Pass { is_optimization: true, ..self }
+    }
+
+    /// The pass can deal with registers that have no class.
+    const fn generic(self) -> Pass {
+        Pass { takes_generic: true, ..self }
+    }
+
+    /// The native pass of this name.
+    pub fn named(name: &str) -> Option<&'static Pass> {
+        PASSES.iter().find(|pass| pass.name == name)
+    }
+}
