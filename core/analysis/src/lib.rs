@@ -5,6 +5,7 @@ pub mod allocation;
 pub mod context;
 mod dominators;
 pub mod live;
+pub mod physical;
 
 pub use context::{Analyses, Context, Keep, Options, PassError, PassResult, Round};
 pub use dominators::Dominators;

@@ -5,6 +5,7 @@
 //! [`Function`](mird_mir::Function), since its initial facts depend on them.
 
 mod branch;
+mod callee_saves;
 mod classes;
 mod commute;
 mod constants;
@@ -18,10 +19,12 @@ mod placement;
 mod remat;
 mod reserved;
 mod spill;
+mod spill_lanes;
 mod usage;
 mod wave;
 
 pub use branch::*;
+pub use callee_saves::*;
 pub use classes::*;
 pub use commute::*;
 pub use constants::*;
@@ -35,5 +38,6 @@ pub use placement::*;
 pub use remat::*;
 pub use reserved::*;
 pub use spill::*;
+pub use spill_lanes::*;
 pub use usage::*;
 pub use wave::*;

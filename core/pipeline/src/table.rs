@@ -26,7 +26,9 @@ pub static PASSES: &[Pass] = &[
     // Clean-up after allocation
 
     // The frame
-
+    // The prologue of this target always stays in the entry block.
+    Pass::new("shrink-wrap", nothing).keeps(Keep::all()),
+    Pass::new("prologepilog", mird_frame::prolog_epilog::run).keeps(Keep::CFG),
     // Analyses and checks
     Pass::new("none", nothing).keeps(Keep::all()).generic(),
 ];

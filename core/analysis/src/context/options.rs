@@ -115,6 +115,8 @@ options! {
     "amdgpu-spill-sgpr-to-vgpr" spill_sgpr_to_vgpr: bool = true,
     /// Spill VGPRs to free AGPRs, and the reverse, rather than to memory.
     "amdgpu-spill-vgpr-to-agpr" spill_vgpr_to_agpr: bool = true,
+    /// Let a function whose callers are all known leave callee-saved registers unsaved.
+    "enable-ipra" ipra: bool = true,
     /// Emit the call-frame information of later LLVM.
     "emit-cfi" emit_cfi: bool = false,
     /// Mark the memory operands of spills as thread-private, as later LLVM does.
