@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::documents::{self, block_scalar, first_content, indentation, lines};
 use super::{Error, Result, function, yaml};
-use crate::{Align, Function, Properties};
+use crate::{Align, Function, FunctionInfo, Properties};
 
 /// How the document starts that Triton adds to its MIR. It is not YAML.
 const TRITON_APPENDIX: &str = "========== SCHEDULING DAG";
@@ -159,6 +159,7 @@ impl Source {
         let mut f = Function::new(declaration.name.as_ref().into(), self.module.clone(), global, subtarget);
         f.properties = Properties::IS_SSA | Properties::TRACKS_LIVENESS;
         f.frame.max_align = Align::new(ir.attributes.int(Attr::StackAlign).unwrap_or(0));
+        f.info = FunctionInfo::initial(&f);
         Ok(f)
     }
 
