@@ -5,8 +5,10 @@ pub mod allocation;
 pub mod context;
 mod dominators;
 pub mod live;
+pub mod live_variables;
 pub mod physical;
 
 pub use context::{Analyses, Context, Keep, Options, PassError, PassResult, Round};
 pub use dominators::Dominators;
 pub use live::{LiveInterval, LiveIntervals, LiveRange, Segment, SlotIndex, SlotIndexes, SubRange, ValueId};
+pub use live_variables::LiveVariables;

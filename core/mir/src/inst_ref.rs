@@ -1,6 +1,6 @@
 //! A read-only view of one instruction.
 
-use mird_target::{InstDesc, Name, Opcode, op};
+use mird_target::{InstDesc, NUM_SUB_REGS, Name, Opcode, SubReg, op};
 
 use crate::inst::InstData;
 use crate::{
@@ -148,6 +148,14 @@ impl<'f> InstRef<'f> {
     #[inline]
     pub fn reg_at(self, index: usize) -> Option<RegOperand> {
         self.operands().get(index)?.as_reg()
+    }
+
+    /// The sub-register index that the operand at `index` gives, as in `REG_SEQUENCE`. All of a register if it gives none.
+    pub fn sub_index_at(self, index: usize) -> SubReg {
+        let value = self.operands().get(index).and_then(Operand::as_imm);
+        value
+            .filter(|value| (0..NUM_SUB_REGS as i64).contains(value))
+            .map_or(SubReg::NONE, |value| SubReg(value as u16))
     }
 
     /// The first operand, if it is a register that the instruction writes.

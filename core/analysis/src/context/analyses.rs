@@ -65,6 +65,8 @@ analyses! {
     // Loops and frequencies
 
     // Live variables
+    /// Where SSA values are live.
+    live_variables: crate::LiveVariables = LIVE_VARIABLES,
 
     // Slot indexes and intervals
     /// Live intervals, which hold the slot indexes while they exist.

@@ -105,6 +105,8 @@ options! {
     "simplify-mir" simplify_mir: bool = false,
     /// Allow only this many registers of each class. 0 allows all.
     "stress-regalloc" stress_regalloc: u32 = 0,
+    /// Leave it to an outer region to restore EXEC where an inner one ends with it.
+    "amdgpu-remove-redundant-endcf" remove_redundant_end_cf: bool = true,
     /// The allocator of SGPRs.
     "sgpr-regalloc" sgpr_allocator: Option<Allocator> = None,
     /// The allocator of whole-wave VGPRs.
