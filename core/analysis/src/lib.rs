@@ -7,6 +7,7 @@ mod dominators;
 pub mod live;
 pub mod live_variables;
 pub mod physical;
+pub mod verify;
 
 pub use context::{Analyses, Context, Keep, Options, PassError, PassResult, Round};
 pub use dominators::Dominators;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use bitflags::bitflags;
 use cranelift_entity::PrimaryMap;
-use mird_ir::{CallingConv, GlobalId, MetadataId};
+use mird_ir::{CallingConv, GlobalId};
 use mird_target::{PhysReg, Subtarget, UnitSet};
 use rustc_hash::FxHashMap;
 
@@ -140,8 +140,6 @@ pub struct Function {
     pub call_sites: Vec<CallSite>,
     /// Its `debugValueSubstitutions`.
     pub substitutions: Vec<Substitution>,
-    /// Its `machineMetadataNodes`: ids past those of the module, each with its text.
-    pub machine_metadata: Vec<(MetadataId, TextId)>,
     /// For each input instruction, the byte offset of its text from the start of the function's document.
     pub source_offsets: Arc<[u32]>,
 
@@ -181,7 +179,6 @@ impl Function {
             entry_values: Vec::new(),
             call_sites: Vec::new(),
             substitutions: Vec::new(),
-            machine_metadata: Vec::new(),
             source_offsets: Arc::default(),
             insts: PrimaryMap::new(),
             nodes: Vec::new(),

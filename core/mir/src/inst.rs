@@ -5,7 +5,7 @@ use cranelift_entity::packed_option::PackedOption;
 use mird_ir::{GlobalId, MetadataId};
 use mird_target::Opcode;
 
-use crate::{Block, DebugLoc, Inst, TextId};
+use crate::{Block, DebugLoc, Inst, TargetFlags, TextId};
 
 bitflags! {
     /// The words before an opcode, and an instruction's place in a bundle.
@@ -84,6 +84,8 @@ pub struct InstExtras {
     pub deactivation_symbol: Option<GlobalId>,
     /// `debug-instr-number`, or 0.
     pub debug_number: u32,
+    /// The `target-flags` of the immediates among the first operands. They mean nothing, but llc keeps them.
+    pub immediate_flags: [TargetFlags; 16],
 }
 
 /// An instruction, with its operands and memory operands as ranges of the function's pools.

@@ -3,6 +3,7 @@
 //! A [`Function`] is a few flat vectors indexed by typed ids, so a clone is a few copies. Ids are
 //! never reused: an erased instruction or block keeps its id, and only leaves the layout.
 
+mod alu_delay;
 mod block;
 mod builder;
 mod cfg;

@@ -31,7 +31,7 @@ impl Plan {
         let mut records = Vec::with_capacity(self.steps.len());
         for (index, step) in self.steps.iter().enumerate() {
             records.push(guard(step.pass.name, || step.run(f, cx))?);
-            if cx.options.verify_each {
+            if cx.options.verify_each && !f.has(Properties::FAILS_VERIFICATION) {
                 crate::unit::verify(f, &format!("after {}", step.pass.name))?;
             }
             after(index, f, cx);

@@ -31,6 +31,7 @@ pub static PASSES: &[Pass] = &[
     Pass::new("prologepilog", mird_frame::prolog_epilog::run).keeps(Keep::CFG),
     // Analyses and checks
     Pass::new("none", nothing).keeps(Keep::all()).generic(),
+    Pass::new("machineverifier", mird_analysis::verify::run).keeps(Keep::all()).generic(),
 ];
 
 /// For a pass that has nothing to do on this target.

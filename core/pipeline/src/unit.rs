@@ -120,6 +120,7 @@ fn members(source: &Source) -> Vec<Member> {
 }
 
 /// Fails with the verifier's first finding.
-pub(crate) fn verify(_f: &Function, _when: &str) -> Result<(), Failure> {
-    Ok(())
+pub(crate) fn verify(f: &Function, when: &str) -> Result<(), Failure> {
+    let Some(fault) = mird_analysis::verify::verify(f).into_iter().next() else { return Ok(()) };
+    Err(Failure::at(f, fault.place(f), format!("bad machine code {when}: {}", fault.describe(f))))
 }

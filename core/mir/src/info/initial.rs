@@ -131,8 +131,8 @@ fn initial_mode(f: &Function) -> Mode {
     let single = denormals("denormal-fp-math-f32").unwrap_or(wide);
     let has_mode_bits = f.subtarget.generation() < Generation::Gfx12;
     Mode {
-        ieee: has_mode_bits && flag(attributes, "amdgpu-ieee").unwrap_or(!f.calling_conv.is_shader()),
-        dx10_clamp: has_mode_bits && flag(attributes, "amdgpu-dx10-clamp").unwrap_or(true),
+        ieee: flag(attributes, "amdgpu-ieee").filter(|_| has_mode_bits).unwrap_or(!f.calling_conv.is_shader()),
+        dx10_clamp: flag(attributes, "amdgpu-dx10-clamp").filter(|_| has_mode_bits).unwrap_or(true),
         fp32_input_denormals: single.0,
         fp32_output_denormals: single.1,
         fp64_fp16_input_denormals: wide.0,

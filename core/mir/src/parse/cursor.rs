@@ -304,7 +304,7 @@ impl<'t> Cursor<'t> {
         let mut more = self.peek() != close;
         while more {
             read(self)?;
-            more = self.eat(b',');
+            more = self.eat(b',') && self.peek() != close;
         }
         Ok(())
     }

@@ -7,6 +7,7 @@ use mird_target::{Opcode, op, reg};
 use super::cursor::Cursor;
 use super::scope::Scope;
 use super::{Error, Result, ir_names, memory, metadata, operand, registers};
+use crate::alu_delay::AluDelay;
 use crate::edit::descriptor_operands;
 use crate::{At, Block, DebugLoc, Function, Inst, InstExtras, InstFlags, MemOperand, Operand, RegFlags};
 
@@ -48,6 +49,10 @@ impl Reader {
             flags |= flag;
         }
         let opcode = cursor.lookup("instruction", Opcode::from_name)?;
+        if opcode == op::S_DELAY_ALU && cursor.peek() == b'.' {
+            self.operands.push(Operand::Imm(cursor.lookup("delay", AluDelay::parse)?.0));
+            cursor.eat(b',');
+        }
         self.inputs(scope, cursor)?;
         if cursor.eat_prefix("::") {
             cursor.advance(0);
@@ -86,12 +91,23 @@ impl Reader {
             } else if matches!(cursor.peek(), b'0'..=b'9' | b'-') {
                 self.operands.push(Operand::Imm(cursor.signed()?));
             } else if !self.annotation(scope, cursor)? {
-                self.operands.push(operand::read(scope, cursor)?);
+                self.other_operand(scope, cursor)?;
             }
             if !cursor.eat(b',') {
                 break;
             }
         }
+        Ok(())
+    }
+
+    fn other_operand(&mut self, scope: &mut Scope, cursor: &mut Cursor<'_>) -> Result<()> {
+        let (start, flags) = (*cursor, operand::target_flags(cursor)?);
+        let operand = operand::read(scope, cursor, flags)?;
+        if operand.is_imm() && flags.0 != 0 {
+            let kept = self.extras.get_or_insert_default().immediate_flags.get_mut(self.operands.len());
+            *kept.map_or_else(|| start.error("an immediate this far on cannot have target flags"), Ok)? = flags;
+        }
+        self.operands.push(operand);
         Ok(())
     }
 

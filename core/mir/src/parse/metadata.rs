@@ -135,8 +135,6 @@ pub(super) fn machine_nodes(scope: &mut Scope, entries: &[Node<'_>]) -> Result<(
                     content.distinct = node.distinct;
                     let id = module.intern_metadata(content);
                     scope.metadata.define(node.label, id, entry.offset)?;
-                    let text = scope.f.pools.add_text(entry.text()?);
-                    scope.f.machine_metadata.push((id, text));
                     stack.pop();
                 }
             }

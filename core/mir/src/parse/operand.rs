@@ -25,11 +25,18 @@ pub(super) fn starts_register(cursor: &Cursor<'_>) -> bool {
     }
 }
 
-pub(super) fn read(scope: &mut Scope, cursor: &mut Cursor<'_>) -> Result<Operand> {
-    let mut flags = TargetFlags::default();
-    if cursor.eat_word("target-flags") {
-        flags.0 = cursor.parenthesized(|cursor| cursor.lookup("target flag", OperandFlag::from_name))?.0 as u8;
+/// Reads `target-flags(…)`, if it comes next.
+pub(super) fn target_flags(cursor: &mut Cursor<'_>) -> Result<TargetFlags> {
+    if !cursor.eat_word("target-flags") {
+        return Ok(TargetFlags::default());
     }
+    cursor
+        .parenthesized(|cursor| cursor.lookup("target flag", OperandFlag::from_name))
+        .map(|flag| TargetFlags(flag.0 as u8))
+}
+
+/// Reads the operand that `flags` stood before.
+pub(super) fn read(scope: &mut Scope, cursor: &mut Cursor<'_>, flags: TargetFlags) -> Result<Operand> {
     let f = &mut scope.f;
     Ok(match cursor.peek() {
         b'@' => Operand::Global { global: ir_names::global(&f.module, cursor)?, offset: cursor.displacement()?, flags },

@@ -165,7 +165,7 @@ pub(super) fn operand(
         operand.sub = cursor.lookup("sub-register index", SubReg::from_name)?;
         require_virtual(operand, start, "a sub-register index")?;
     }
-    if cursor.eat(b':') {
+    if cursor.peek_at(1) != b':' && cursor.eat(b':') {
         declare(scope, require_virtual(operand, start, "a class")?, cursor)?;
     }
     let mut tie = None;

@@ -85,6 +85,15 @@ fn row_list(text: &str, range: Range<usize>, indent: usize) -> Option<Range<usiz
 
 /// Reads one YAML value from `text`, which is at the offset `base` in the file.
 pub(super) fn tree(text: &str, base: usize) -> Result<Node<'_>> {
+    // llc takes a tab for a space, even where YAML forbids one.
+    if text.contains('\t') {
+        build(&text.replace('\t', " "), base, |scalar| scalar.into_owned().into())
+    } else {
+        build(text, base, |scalar| scalar)
+    }
+}
+
+fn build<'s, 't>(text: &'s str, base: usize, keep: fn(Cow<'s, str>) -> Cow<'t, str>) -> Result<Node<'t>> {
     let mut root = Node { offset: base, value: Value::Scalar("".into()) };
     if !text.lines().any(has_content) {
         return Ok(root);
@@ -99,7 +108,7 @@ pub(super) fn tree(text: &str, base: usize) -> Result<Node<'_>> {
         let node = match event {
             Event::Scalar { value, style, .. } => {
                 let is_quoted = matches!(style, ScalarStyle::SingleQuoted { .. } | ScalarStyle::DoubleQuoted { .. });
-                let value = if value == "~" && !is_quoted { "".into() } else { value };
+                let value = if value == "~" && !is_quoted { "".into() } else { keep(value) };
                 Node { offset: offset + usize::from(is_quoted), value: Value::Scalar(value) }
             }
             Event::SequenceStart { .. } | Event::MappingStart { .. } => {

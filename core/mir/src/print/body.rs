@@ -8,7 +8,7 @@ use crate::{Block, BlockData, DebugLoc, Inst, InstExtras, InstFlags, InstRef, Op
 impl Printer<'_> {
     pub(super) fn body(&mut self) {
         if self.shows(self.f.blocks().is_empty()) {
-            self.key("body").text("|\n");
+            self.key("body").text(" |\n");
             self.blocks(&mut |_, _| {});
         }
     }

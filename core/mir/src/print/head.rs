@@ -45,12 +45,7 @@ impl Printer<'_> {
         });
         self.function_info();
         self.jump_tables();
-        if !f.machine_metadata.is_empty() {
-            self.sequence("machineMetadataNodes", &f.machine_metadata, |p, (_, text)| {
-                f.pools.text(*text).write(p.text("  - "));
-                p.text("\n");
-            });
-        }
+        self.own_node_list();
     }
 
     /// There is one of these for every virtual register, so the usual one is written directly.

@@ -14,7 +14,8 @@ impl Printer<'_> {
         self.optional("  gdsSize", info.gds_size, 0);
         self.optional("  dynLDSAlign", info.dyn_lds_align.bytes(), 1);
         self.optional("  isEntryFunction", info.is_entry_function, false);
-        self.optional("  isChainFunction", info.is_chain_function, false);
+        // llc never fills this one in.
+        self.optional("  isChainFunction", false, false);
         self.optional("  noSignedZerosFPMath", info.no_signed_zeros_fp_math, false);
         self.optional("  memoryBound", info.memory_bound, false);
         self.optional("  waveLimiter", info.wave_limiter, false);

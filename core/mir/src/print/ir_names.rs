@@ -56,7 +56,10 @@ impl Printer<'_> {
     }
 
     pub(super) fn metadata(&mut self, node: MetadataId) {
-        self.f.module.write_metadata(self.out, node);
+        match self.own_slot(node) {
+            Some(slot) => _ = self.text("!").number(slot),
+            None => self.f.module.write_metadata(self.out, node),
+        }
     }
 
     pub(super) fn location(&mut self, location: DebugLoc) {

@@ -7,6 +7,7 @@ mod info;
 mod ir_names;
 mod memory;
 mod operand;
+mod own_nodes;
 mod yaml;
 
 use crate::{Function, Inst};
@@ -14,6 +15,7 @@ use crate::{Function, Inst};
 /// Appends a function's YAML document, from `---` to `...`. `simplify` is `-simplify-mir`.
 pub fn function(f: &Function, simplify: bool, out: &mut String) {
     let mut printer = Printer::new(f, simplify, out);
+    printer.own_nodes = own_nodes::find(f);
     printer.out.push_str("---\n");
     printer.head();
     printer.body();
@@ -43,11 +45,12 @@ struct Printer<'a> {
     f: &'a Function,
     simplify: bool,
     out: &'a mut String,
+    own_nodes: own_nodes::OwnNodes,
 }
 
 impl<'a> Printer<'a> {
     fn new(f: &'a Function, simplify: bool, out: &'a mut String) -> Printer<'a> {
-        Printer { f, simplify, out }
+        Printer { f, simplify, out, own_nodes: Default::default() }
     }
 
     #[inline]

@@ -3,6 +3,7 @@
 use mird_target::{PhysReg, SubReg, op};
 
 use super::Printer;
+use crate::alu_delay::AluDelay;
 use crate::{
     AsmEffects, AsmGroup, AsmKind, Block, Constraint, FrameIndex, InstRef, LowType, Operand, Reg, RegFlags, RegMask,
     RegOperand, TargetFlags, TextId, VReg,
@@ -62,7 +63,11 @@ impl Printer<'_> {
                     None => self.number(value),
                 };
             }
+            Operand::Imm(value) if inst.opcode() == op::S_DELAY_ALU => _ = self.display(AluDelay(value)),
             Operand::Imm(value) => {
+                if let Some(flags) = inst.extras().and_then(|extras| extras.immediate_flags.get(index)) {
+                    self.target_flags(*flags);
+                }
                 self.number(value);
                 if inst.is_inline_asm() {
                     self.asm_comment(inst, index);
