@@ -1,7 +1,8 @@
 //! The registers and opcodes that depend on the number of lanes in a wave.
 
-use mird_mir::{Function, Inst, OperandRef};
+use mird_mir::{At, Function, Inst, OperandRef};
 use mird_target::{Opcode, PhysReg, RegClass, Subtarget, class, op, reg};
+use smallvec::{SmallVec, smallvec};
 
 macro_rules! wave {
     ($($(#[$doc:meta])* $field:ident: $kind:ty = $narrow:path, $wide:path;)*) => {
@@ -61,4 +62,21 @@ pub fn fix_implicit_operands(f: &mut Function, inst: Inst) {
             f.set_reg(OperandRef::new(inst, index), reg::VCC_LO);
         }
     }
+}
+
+/// Builds at `at` the code that turns every lane on and keeps the old mask in `holder`, on behalf of `cause`.
+pub fn enable_all_lanes(f: &mut Function, at: At, cause: Inst, holder: PhysReg, keep_scc: bool) -> SmallVec<[Inst; 3]> {
+    let wave = Wave::of(&f.subtarget);
+    if keep_scc {
+        let save = f.build(at, wave.mov).like(cause).def(holder).kill(wave.exec).finish();
+        smallvec![save, f.build(at, wave.mov).like(cause).def(wave.exec).imm(-1).finish()]
+    } else {
+        smallvec![f.build(at, wave.or_saveexec).like(cause).def(holder).imm(-1).dead_def(reg::SCC).finish()]
+    }
+}
+
+/// Builds at `at` the instruction that undoes [`enable_all_lanes`].
+pub fn restore_exec(f: &mut Function, at: At, cause: Inst, holder: PhysReg) -> Inst {
+    let wave = Wave::of(&f.subtarget);
+    f.build(at, wave.mov).like(cause).def(wave.exec).kill(holder).finish()
 }

@@ -90,6 +90,7 @@ impl Function {
 
     /// Forgets every virtual register. No instruction may still name one.
     pub fn clear_vregs(&mut self) {
+        self.info.had_virtual_registers |= !self.vregs.is_empty();
         self.vregs.clear();
         self.uses.clear_registers();
         self.live_ins.iter_mut().for_each(|live| live.vreg = None);

@@ -8,7 +8,7 @@ pub static PASSES: &[Pass] = &[
     // Instruction selection
 
     // SSA form
-
+    Pass::new("gcn-dpp-combine", mird_ssa::dpp_combine::run).keeps(Keep::CFG).needs(Properties::IS_SSA).optimization(),
     // Leaving SSA form
 
     // Coalescing
@@ -18,6 +18,19 @@ pub static PASSES: &[Pass] = &[
     // Before allocation
 
     // Fast allocation and whole-wave registers
+    Pass::new("regallocfast", mird_regalloc::fast::run)
+        .keeps(Keep::CFG)
+        .needs(Properties::NO_PHIS)
+        .clears(Properties::IS_SSA),
+    Pass::new("si-lower-sgpr-spills", mird_regalloc::sgpr_spills::run)
+        .keeps(Keep::all())
+        .clears(Properties::IS_SSA)
+        .clears(Properties::NO_VREGS),
+    Pass::new("si-pre-allocate-wwm-regs", mird_regalloc::whole_wave::preallocate::run).keeps(Keep::all()),
+    Pass::new("si-lower-wwm-copies", mird_regalloc::whole_wave::copies::run).keeps(Keep::all()),
+    Pass::new("amdgpu-reserve-wwm-regs", mird_regalloc::whole_wave::reserve::run).keeps(Keep::all()),
+    Pass::new("si-fix-vgpr-copies", mird_regalloc::vgpr_copies::run).keeps(Keep::all()),
+    Pass::new("removeredundantdebugvalues", mird_regalloc::redundant_debug_values::run).keeps(Keep::CFG),
     Pass::new("fixup-statepoint-caller-saved", nothing).keeps(Keep::CFG),
     // Greedy allocation
 

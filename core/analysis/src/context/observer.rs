@@ -18,6 +18,16 @@ pub enum Round {
 }
 
 impl Round {
+    /// Whether this round gives `reg` its register.
+    pub fn allocates(self, f: &mird_mir::Function, reg: VReg) -> bool {
+        f.try_class(reg).is_some_and(|class| match self {
+            Round::All => true,
+            Round::Scalar => class.is_sgpr(),
+            Round::WholeWave => !class.is_sgpr() && f[reg].is_whole_wave,
+            Round::Vector => !class.is_sgpr(),
+        })
+    }
+
     /// Whether no virtual register is left after this round.
     pub fn is_last(self) -> bool {
         matches!(self, Round::All | Round::Vector)

@@ -115,6 +115,10 @@ options! {
     "vgpr-regalloc" vgpr_allocator: Option<Allocator> = None,
     /// Spill SGPRs to VGPR lanes rather than to memory.
     "amdgpu-spill-sgpr-to-vgpr" spill_sgpr_to_vgpr: bool = true,
+    /// The most VGPRs that the whole-wave round of allocation may use.
+    "amdgpu-num-vgprs-for-wwm-alloc" whole_wave_vgprs: u32 = 10,
+    /// Allocate the VGPRs that hold spilled SGPRs together with whole-wave values.
+    "amdgpu-prealloc-sgpr-spill-vgprs" preallocate_lanes: bool = false,
     /// Spill VGPRs to free AGPRs, and the reverse, rather than to memory.
     "amdgpu-spill-vgpr-to-agpr" spill_vgpr_to_agpr: bool = true,
     /// Let a function whose callers are all known leave callee-saved registers unsaved.

@@ -97,6 +97,8 @@ pub struct FunctionInfo {
     pub needed_inputs: u32,
     /// The high half of the address of PAL's global information table, if it is not that of the code.
     pub git_ptr_high: Option<u32>,
+    /// Allocation has done away with some virtual registers.
+    pub had_virtual_registers: bool,
     /// Where spilled registers went.
     pub spills: Spills,
 }
