@@ -77,4 +77,8 @@ analyses! {
     // Allocation
     /// The registers and slots that virtual registers were given.
     assignment: crate::allocation::Assignment = ASSIGNMENT,
+    /// Which virtual registers occupy each physical one.
+    matrix: crate::allocation::Matrix = MATRIX,
+    /// Where spill slots hold a value.
+    slot_ranges: crate::allocation::SlotRanges = LIVE_STACKS,
 }

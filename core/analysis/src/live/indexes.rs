@@ -189,6 +189,11 @@ impl SlotIndexes {
         self.block_range(block).1
     }
 
+    /// How far an index's [`SlotIndex::key`] must be shifted down to count the evenly spread places before it.
+    pub fn key_shift(&self) -> u32 {
+        self.shift
+    }
+
     /// The end of the function.
     pub fn last(&self) -> SlotIndex {
         self.places[self.last as usize].key
