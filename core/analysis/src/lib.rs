@@ -4,12 +4,17 @@ pub mod alias;
 pub mod allocation;
 pub mod context;
 mod dominators;
+mod frequency;
 pub mod live;
 pub mod live_variables;
+mod loops;
 pub mod physical;
 pub mod verify;
+pub mod pressure;
 
 pub use context::{Analyses, Context, Keep, Options, PassError, PassResult, Round};
 pub use dominators::Dominators;
+pub use frequency::Frequencies;
 pub use live::{LiveInterval, LiveIntervals, LiveRange, Segment, SlotIndex, SlotIndexes, SubRange, ValueId};
 pub use live_variables::LiveVariables;
+pub use loops::{Loop, LoopData, Loops};

@@ -63,6 +63,10 @@ analyses! {
     dominators: crate::Dominators = DOMINATORS,
 
     // Loops and frequencies
+    /// The loop forest.
+    loops: crate::Loops = LOOPS,
+    /// How often each block runs.
+    frequencies: crate::Frequencies = FREQUENCIES,
 
     // Live variables
     /// Where SSA values are live.
