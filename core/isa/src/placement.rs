@@ -3,7 +3,7 @@
 //! A block may open with a *prologue*: the instructions that set EXEC for it, and the spill code that they need.
 //! Vector code that is placed before the prologue would run with the wrong lanes.
 
-use mird_mir::{At, Function, InstFlags, InstRef, Reg};
+use mird_mir::{At, Block, Function, InstFlags, InstRef, Reg};
 use mird_target::{op, reg};
 
 use crate::{is_sgpr, is_sgpr_spill, is_whole_wave_spill};
@@ -62,4 +62,17 @@ pub fn is_scheduling_boundary(inst: InstRef<'_>) -> bool {
         op::SCHED_BARRIER if inst.operands().first().and_then(|mask| mask.as_imm()) == Some(0) => true,
         _ => inst.is_terminator() || inst.is_position() || inst.modifies(reg::EXEC),
     }
+}
+
+/// Where to give `reg` the value that it has on the edge `from` → `to`: before the terminators, or before a call
+/// that may leave for `to`.
+pub fn edge_copy_point(f: &Function, from: Block, to: Block, reg: Reg) -> At {
+    if !f[to].is_landing_pad && !f[to].is_inline_asm_br_target {
+        return f.first_terminator(from);
+    }
+    let place = f.bundles(from).rev().map(|inst| f.inst(inst)).find_map(|inst| {
+        let leaves = (f[to].is_landing_pad && inst.is_call()) || inst.opcode() == op::INLINEASM_BR;
+        if inst.defines(reg) { Some(f.after(inst.id)) } else { leaves.then_some(At::Before(inst.id)) }
+    });
+    after_prologue(f, place.unwrap_or(f.start(from)))
 }

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use mird_analysis::{Context, PassError};
+use mird_analysis::{Context, Keep, PassError};
 use mird_ir::Attr;
 use mird_mir::{Function, Properties};
 
@@ -57,7 +57,9 @@ impl Step {
         let is_skipped =
             (is_empty && !pass.takes_generic) || (pass.is_optimization && f.ir().attributes.has(Attr::OptNone));
         if !is_skipped {
-            cx.poll().and_then(|()| (pass.run)(f, cx)).map_err(|error| match error {
+            let holds_indexes = pass.keeps.intersects(Keep::MATRIX | Keep::LIVE_STACKS | Keep::DEBUG_VARIABLES);
+            let outcome = cx.poll().and_then(|()| (pass.run)(f, cx));
+            outcome.and_then(|()| cx.analyses.settle_indexes(holds_indexes)).map_err(|error| match error {
                 PassError::Cancelled => {
                     Failure { kind: FailureKind::Cancelled, message: error.to_string(), offset: None }
                 }

@@ -12,7 +12,11 @@ pub static PASSES: &[Pass] = &[
     // Leaving SSA form
 
     // Coalescing
-
+    Pass::new("register-coalescer", mird_ssa::coalescer::run)
+        .keeps(Keep::CFG.union(Keep::INTERVALS))
+        .clears(Properties::IS_SSA),
+    Pass::new("rename-independent-subregs", mird_ssa::independent_lanes::run).keeps(Keep::CFG.union(Keep::INTERVALS)),
+    Pass::new("rewrite-partial-reg-uses", mird_ssa::partial_registers::run).keeps(Keep::CFG.union(Keep::INTERVALS)),
     // Scheduling
 
     // Before allocation
@@ -43,6 +47,8 @@ pub static PASSES: &[Pass] = &[
     Pass::new("shrink-wrap", nothing).keeps(Keep::all()),
     Pass::new("prologepilog", mird_frame::prolog_epilog::run).keeps(Keep::CFG),
     // Analyses and checks
+    Pass::new("slotindexes", mird_analysis::live::compute_indexes).keeps(Keep::all()).generic(),
+    Pass::new("liveintervals", mird_analysis::live::compute_intervals).keeps(Keep::all()).generic(),
     Pass::new("none", nothing).keeps(Keep::all()).generic(),
     Pass::new("machineverifier", mird_analysis::verify::run).keeps(Keep::all()).generic(),
 ];

@@ -408,9 +408,9 @@ impl SlotIndexes {
         self.smallest_gap == 0
     }
 
-    /// How many places were inserted since the keys were last spread. Looking one up takes a hash.
-    pub fn num_inserted(&self) -> usize {
-        self.inserted.len()
+    /// Whether so many places were inserted that spreading pays, since looking one up takes a hash.
+    pub fn is_mostly_inserted(&self) -> bool {
+        self.inserted.len() > self.places.len() / 8
     }
 
     /// Gives every place a new key, evenly spread. No number changes. Every index that is held

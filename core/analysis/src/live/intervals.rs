@@ -8,7 +8,7 @@ use mird_target::PhysReg;
 use super::{
     LiveInterval, LiveRange, RangeCalculator, RangeOwners, Relabel, Segment, SlotIndex, SlotIndexes, UnitRanges,
 };
-use crate::Analyses;
+use crate::{Analyses, Context, PassError, PassResult};
 
 /// The intervals of virtual registers. Indexing by one that has none reads as empty, or gives it an empty one.
 #[derive(Clone)]
@@ -272,4 +272,32 @@ impl Analyses {
             None => self.bare_indexes.get_or_insert_with(|| SlotIndexes::compute(f)),
         }
     }
+
+    /// Between passes: spreads the indexes if many were inserted, unless another analysis `holds_indexes`.
+    /// Fails if a pass ran out of room for them.
+    pub fn settle_indexes(&mut self, holds_indexes: bool) -> PassResult {
+        let Some(indexes) = self.existing_indexes() else { return Ok(()) };
+        if indexes.has_overflowed() {
+            return Err(PassError::new("too many instructions were inserted at one place"));
+        }
+        if !holds_indexes && (indexes.is_crowded() || indexes.is_mostly_inserted()) {
+            match &mut self.intervals {
+                Some(live) => drop(live.spread()),
+                None => drop(self.bare_indexes.as_mut().map(SlotIndexes::spread)),
+            }
+        }
+        Ok(())
+    }
+}
+
+/// The pass `slotindexes`, which only computes them.
+pub fn compute_indexes(f: &mut Function, cx: &mut Context) -> PassResult {
+    cx.analyses.indexes(f);
+    Ok(())
+}
+
+/// The pass `liveintervals`, which only computes them.
+pub fn compute_intervals(f: &mut Function, cx: &mut Context) -> PassResult {
+    cx.analyses.intervals(f);
+    Ok(())
 }

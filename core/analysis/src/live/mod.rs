@@ -26,7 +26,7 @@ pub use components::{Components, Partition};
 pub use dead_defs::EditHooks;
 pub use indexes::{Relabel, SlotIndexes};
 pub use interval::{LiveInterval, SubRange, UndefPoints, accessed_lanes, tracks_lanes, undef_points};
-pub use intervals::{LiveIntervals, VirtualIntervals};
+pub use intervals::{LiveIntervals, VirtualIntervals, compute_indexes, compute_intervals};
 pub use range::{LiveRange, Query, Segment, ValueId};
 pub use range_edit::Reach;
 pub use remat::Indexing;

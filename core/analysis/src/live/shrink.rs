@@ -67,6 +67,16 @@ impl LiveRange {
             }
         }
     }
+
+    /// Prunes the value that is defined at `def` and takes it out of use. Returns where it was needed.
+    pub fn withdraw_value(&mut self, f: &Function, indexes: &SlotIndexes, def: SlotIndex) -> Vec<SlotIndex> {
+        let mut ends = Vec::new();
+        if let Some(value) = self.query(def).value_out_or_dead {
+            self.prune_value(f, indexes, def, &mut ends);
+            self.mark_unused(value);
+        }
+        ends
+    }
 }
 
 impl SubRange {

@@ -1,0 +1,357 @@
+//! Decides, value by value, whether two live ranges can become one. Nothing is changed here.
+//!
+//! Two values overlap only if one is defined while the other is live, so each def is checked against the
+//! one value of the other range that is live there. That value is judged first.
+
+use mird_analysis::live::Query;
+use mird_analysis::{LiveIntervals, LiveRange, SlotIndex, ValueId};
+use mird_mir::{Function, InstRef, VReg};
+use mird_target::LaneMask;
+use smallvec::{SmallVec, smallvec};
+
+use super::pair::{Member, VirtualPair};
+
+/// The index of the side of [`VirtualPair::kept`].
+pub(super) const KEPT: usize = 0;
+/// The index of the side of [`VirtualPair::gone`].
+pub(super) const GONE: usize = 1;
+
+/// What the join does with a value.
+#[derive(Clone, Copy, PartialEq, Eq, Default)]
+pub(super) enum Fate {
+    /// It overlaps nothing, and stays.
+    #[default]
+    Keep,
+    /// It is the value that it overlaps, so its def is erased.
+    Erase,
+    /// The same instruction or block defines the value that it overlaps, and the two become one.
+    Merge,
+    /// It writes only lanes that the value it overlaps does not need, and takes over from that one.
+    Replace,
+    /// It is to replace, if the lanes that it overwrites prove to be unread.
+    Doubtful,
+}
+
+/// What is known of one value. Lanes are those of the joined register.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Value {
+    pub fate: Fate,
+    /// The value of the other side that is live at its def.
+    pub other: Option<ValueId>,
+    /// Its number in the joined range.
+    pub number: Option<ValueId>,
+    /// It comes from an `IMPLICIT_DEF` that exists only to give a PHI an input.
+    pub is_placeholder: bool,
+    /// Part of its range is taken over by another value.
+    pub is_pruned: bool,
+    /// It is erased because both sides were copied from one value.
+    pub is_duplicate: bool,
+    is_started: bool,
+    written: LaneMask,
+    defined: LaneMask,
+    /// The value whose other lanes a partial write keeps.
+    amends: Option<ValueId>,
+}
+
+impl Value {
+    /// Whether it is a placeholder that a real value has made needless.
+    pub fn is_spent_placeholder(&self) -> bool {
+        self.fate == Fate::Keep && self.is_placeholder && self.is_pruned
+    }
+}
+
+/// How two ranges become one.
+pub(super) struct Plan {
+    pub values: [SmallVec<[Value; 4]>; 2],
+    /// The side and old number of each value of the joined range.
+    pub survivors: SmallVec<[(usize, ValueId); 8]>,
+}
+
+/// The two ranges of a pair, or two sub-ranges.
+pub(super) struct Candidates<'a> {
+    pub f: &'a Function,
+    pub live: &'a LiveIntervals,
+    pub pair: &'a VirtualPair,
+    pub ranges: [&'a LiveRange; 2],
+    /// The lanes of the sub-ranges. Within them, lanes are not told apart.
+    pub only_lanes: Option<LaneMask>,
+}
+
+/// The steps of judging a value. Between two, the value that the next depends on is judged.
+#[derive(Clone, Copy)]
+enum Step {
+    Start,
+    Meet,
+    Decide,
+}
+
+impl Candidates<'_> {
+    /// The plan, unless the ranges interfere.
+    pub fn plan(&self) -> Option<Plan> {
+        let values = self.ranges.map(|range| smallvec![Value::default(); range.num_values()]);
+        let mut plan = Plan { values, survivors: SmallVec::new() };
+        for side in [KEPT, GONE] {
+            for id in self.ranges[side].value_ids() {
+                self.judge(&mut plan, side, id)?;
+            }
+        }
+        for side in [KEPT, GONE] {
+            for id in self.ranges[side].value_ids() {
+                if plan.values[side][id.index()].fate == Fate::Doubtful {
+                    self.overwritten_lanes_are_unread(&plan, side, id).then_some(())?;
+                    plan.values[side][id.index()].fate = Fate::Replace;
+                }
+            }
+        }
+        Some(plan)
+    }
+
+    fn member(&self, side: usize) -> Member {
+        [self.pair.kept, self.pair.gone][side]
+    }
+
+    fn def_inst(&self, def: SlotIndex) -> Option<InstRef<'_>> {
+        Some(def)
+            .filter(|def| !def.is_block())
+            .and_then(|def| self.live.indexes.inst_at(def))
+            .map(|inst| self.f.inst(inst))
+    }
+
+    /// Judges a value after those that it depends on. `None` is interference.
+    fn judge(&self, plan: &mut Plan, side: usize, id: ValueId) -> Option<()> {
+        let mut waiting: SmallVec<[(usize, ValueId, Step); 8]> = SmallVec::new();
+        let mut next = Some((side, id, Step::Start));
+        while let Some((side, id, step)) = next.take().or_else(|| waiting.pop()) {
+            let def = self.ranges[side].def(id);
+            let (first, then) = match step {
+                Step::Start if plan.values[side][id.index()].is_started => continue,
+                Step::Start if def == SlotIndex::MAX => {
+                    plan.values[side][id.index()].is_started = true;
+                    plan.settle(side, id, Fate::Keep)?;
+                    continue;
+                }
+                Step::Start => {
+                    (self.start(&mut plan.values[side][id.index()], side, def).map(|id| (side, id)), Step::Meet)
+                }
+                Step::Meet => (self.meet(plan, side, id, def).map(|id| (1 - side, id)), Step::Decide),
+                Step::Decide => {
+                    let fate = self.decide(plan, side, id, def)?;
+                    plan.settle(side, id, fate)?;
+                    continue;
+                }
+            };
+            next = Some((side, id, then));
+            if let Some((side, id)) = first.filter(|(side, id)| !plan.values[*side][id.index()].is_started) {
+                waiting.extend(next.replace((side, id, Step::Start)));
+            }
+        }
+        Some(())
+    }
+
+    /// Notes which lanes a def writes. Returns the value that it amends.
+    fn start(&self, value: &mut Value, side: usize, def: SlotIndex) -> Option<ValueId> {
+        let (member, inst) = (self.member(side), self.def_inst(def));
+        value.is_started = true;
+        value.is_placeholder = inst.is_some_and(InstRef::is_implicit_def);
+        if self.only_lanes.is_some() {
+            value.written = LaneMask::ALL;
+            value.defined = if value.is_placeholder { LaneMask::NONE } else { LaneMask::ALL };
+            return None;
+        }
+        let Some(inst) = inst else {
+            (value.written, value.defined) = (member.sub.lanes(), member.sub.lanes());
+            return None;
+        };
+        for (_, output) in inst.defs().filter(|(_, output)| output.reg == member.reg) {
+            value.written |= member.sub.compose(output.sub).lanes();
+            if output.reads() {
+                value.amends = self.ranges[side].query(def).value_in;
+            }
+        }
+        value.defined = value.written;
+        value.amends
+    }
+
+    /// Finds the value of the other side that is live at a def. Returns it if it is to be judged first.
+    fn meet(&self, plan: &mut Plan, side: usize, id: ValueId, def: SlotIndex) -> Option<ValueId> {
+        let values = &mut plan.values[side];
+        if let Some(amended) = values[id.index()].amends {
+            values[id.index()].defined = values[id.index()].defined | values[amended.index()].defined;
+        }
+        let there = self.ranges[1 - side].query(def);
+        values[id.index()].other = there.value_defined().or(there.value_in);
+        values[id.index()]
+            .other
+            .filter(|other| there.value_defined().is_none() || self.ranges[1 - side].def(*other) < def)
+    }
+
+    fn decide(&self, plan: &mut Plan, side: usize, id: ValueId, def: SlotIndex) -> Option<Fate> {
+        let Some(other_id) = plan.values[side][id.index()].other else { return Some(Fate::Keep) };
+        let [kept, gone] = &mut plan.values;
+        let (ours, theirs) = if side == KEPT { (kept, gone) } else { (gone, kept) };
+        let (value, other) = (&mut ours[id.index()], &mut theirs[other_id.index()]);
+        let (there, other_def) = (self.ranges[1 - side].query(def), self.ranges[1 - side].def(other_id));
+        if there.value_defined().is_some() {
+            // Both are defined here. An early clobber must not meet a value that is still being read.
+            return match other.number {
+                _ if def < other_def && there.value_in.is_some() => None,
+                None => Some(Fate::Keep),
+                Some(_) => (def.is_block() || !value.defined.overlaps(other.defined)).then_some(Fate::Merge),
+            };
+        }
+        let inst = self.def_inst(def);
+        if other.is_placeholder {
+            self.review_placeholder(other, other_def, side, inst);
+        }
+        // Any real conflict with a PHI value shows in a predecessor.
+        let Some(inst) = inst else { return Some(Fate::Replace) };
+        if inst.is_implicit_def() {
+            Some(Fate::Erase)
+        } else if self.pair.makes_idle(inst) {
+            value.defined &= !value.written | other.defined;
+            Some(Fate::Erase)
+        } else if there.is_kill && there.end.is_some_and(|end| end <= def) {
+            Some(Fate::Keep)
+        } else if inst.is_full_copy()
+            && !self.pair.is_partial
+            && self.source_of(side, def) == self.source_of(1 - side, other_def)
+        {
+            value.is_duplicate = true;
+            Some(Fate::Erase)
+        } else if self.only_lanes.is_some() || !value.written.overlaps(other.defined) {
+            Some(Fate::Replace)
+        } else {
+            self.judge_overwrite(self.member(1 - side), value.written, def, there)
+        }
+    }
+
+    /// A placeholder that is live at another def leaves its lanes undefined, unless it reaches beyond its
+    /// block or overwrites a value that enters the block. Then it counts as a real value.
+    fn review_placeholder(&self, placeholder: &mut Value, def: SlotIndex, side: usize, meeting: Option<InstRef<'_>>) {
+        let Some(inst) = self.def_inst(def) else { return };
+        let block = inst.block();
+        if meeting.is_some_and(|other| other.block() != block || self.live.is_live_in(self.ranges[side], block))
+            || self.f[block].successors().iter().any(|next| self.f[*next].is_landing_pad)
+        {
+            placeholder.is_placeholder = false;
+            placeholder.defined = inst.result().map_or(LaneMask::ALL, |result| result.sub.lanes());
+        } else {
+            placeholder.defined &= !placeholder.written;
+        }
+    }
+
+    /// Judges a def that writes lanes in which the `victim` has a value. They may be dead.
+    fn judge_overwrite(&self, victim: Member, written: LaneMask, def: SlotIndex, there: Query) -> Option<Fate> {
+        if there.is_kill || written.contains(victim.sub.lanes()) {
+            return None;
+        }
+        if !self.pair.class.has_disjunct_sub_regs() {
+            return Some(Fate::Doubtful);
+        }
+        let interval = &self.live[victim.reg];
+        let mut hit = interval.subranges.iter().filter(|sub| victim.sub.compose_lanes(sub.lanes).overlaps(written));
+        let is_needed = if interval.has_subranges() {
+            hit.any(|sub| {
+                let lanes = sub.query(def);
+                lanes.value_in.is_some() && lanes.end.is_some_and(|end| end > def)
+            })
+        } else {
+            victim.sub.lanes().overlaps(written)
+        };
+        (!is_needed).then_some(Fate::Replace)
+    }
+
+    /// Follows full copies back from a def to a register and its def, or to a register that is undefined.
+    fn source_of(&self, side: usize, mut def: SlotIndex) -> (VReg, Option<SlotIndex>) {
+        let Member { mut reg, sub: place } = self.member(side);
+        // Only unreachable code could lead in a circle.
+        for _ in 0..self.f.num_inst_ids() {
+            let copy = self.def_inst(def).filter(|inst| inst.is_full_copy()).and_then(InstRef::as_copy);
+            let Some(source) = copy.and_then(|(_, from)| from.virt()) else { break };
+            let interval = &self.live[source];
+            let incoming = |range: &LiveRange| range.query(def).value_in.map(|value| range.def(value));
+            let found = match self.only_lanes.filter(|_| interval.has_subranges()) {
+                None => incoming(interval),
+                Some(lanes) => {
+                    let parts = interval.subranges.iter().filter(|sub| place.compose_lanes(sub.lanes).overlaps(lanes));
+                    let mut defs = parts.filter_map(|sub| incoming(sub));
+                    let first = defs.next();
+                    if defs.next().is_some() {
+                        break;
+                    }
+                    first
+                }
+            };
+            let Some(earlier) = found else { return (source, None) };
+            (reg, def) = (source, earlier);
+        }
+        (reg, Some(def))
+    }
+
+    /// Without sub-ranges to ask: whether the lanes that a value overwrites die in its block, unread.
+    fn overwritten_lanes_are_unread(&self, plan: &Plan, side: usize, id: ValueId) -> bool {
+        let (value, def, indexes) = (plan.values[side][id.index()], self.ranges[side].def(id), &self.live.indexes);
+        let (victim, range, theirs) = (self.member(1 - side), self.ranges[1 - side], &plan.values[1 - side]);
+        let block_end = indexes.block_end(indexes.block_at(def));
+        let mut spoilt = value.written & value.other.map_or(LaneMask::NONE, |other| theirs[other.index()].defined);
+        let mut from = if def.is_early() { def } else { indexes.next_index(def) };
+        for (n, segment) in range.segments[range.find(def)..].iter().enumerate() {
+            if n > 0 {
+                let later = theirs[segment.value.index()];
+                spoilt &= !later.written;
+                if segment.start >= block_end || later.amends.is_none() || spoilt.is_empty() {
+                    break;
+                }
+            }
+            let reads_spoilt = |(_, inst)| {
+                let mut inputs = self.f.inst(inst).uses().filter(|(_, input)| input.reg == victim.reg && input.reads());
+                inputs.any(|(_, input)| victim.sub.compose(input.sub).lanes().overlaps(spoilt))
+            };
+            if segment.end.is_dead() {
+                break;
+            } else if segment.end >= block_end || indexes.insts_between(from, segment.end).any(reads_spoilt) {
+                return false;
+            }
+            from = indexes.next_index(segment.end);
+        }
+        true
+    }
+}
+
+impl Plan {
+    fn settle(&mut self, side: usize, id: ValueId, fate: Fate) -> Option<()> {
+        let other = self.values[side][id.index()].other.map(|other| &mut self.values[1 - side][other.index()]);
+        let number = if matches!(fate, Fate::Erase | Fate::Merge) {
+            other?.number?
+        } else {
+            other.into_iter().for_each(|other| other.is_pruned |= fate != Fate::Keep);
+            self.survivors.push((side, id));
+            ValueId(self.survivors.len() as u32 - 1)
+        };
+        let value = &mut self.values[side][id.index()];
+        (value.fate, value.number) = (fate, Some(number));
+        Some(())
+    }
+
+    /// Marks as pruned each value that is merged, directly or through others, into a pruned one.
+    pub fn spread_pruning(&mut self) {
+        let mut known = self.values.each_ref().map(|values| -> SmallVec<[bool; 16]> { smallvec![false; values.len()] });
+        let mut chain: SmallVec<[(usize, usize); 8]> = SmallVec::new();
+        for start in [KEPT, GONE]
+            .into_iter()
+            .flat_map(|side| (0..known[side].len()).map(move |at| (side, at)))
+            .collect::<SmallVec<[_; 16]>>()
+        {
+            let (mut side, mut at) = start;
+            while let Value { fate: Fate::Erase | Fate::Merge, is_pruned: false, other: Some(other), .. } =
+                self.values[side][at]
+                && !std::mem::replace(&mut known[side][at], true)
+            {
+                chain.push((side, at));
+                (side, at) = (1 - side, other.index());
+            }
+            let is_pruned = self.values[side][at].is_pruned;
+            chain.drain(..).for_each(|(side, at)| self.values[side][at].is_pruned = is_pruned);
+        }
+    }
+}
