@@ -209,4 +209,14 @@ impl Module {
             inlined_at: node.node("inlinedAt"),
         })
     }
+
+    /// The numbered `!DILocation` that says this and is not distinct. The first call reads every numbered node.
+    pub fn find_location(&self, location: DebugLocation) -> Option<MetadataId> {
+        let index = self.locations.get_or_init(|| {
+            let ids = (0..self.numbered_nodes.len() as u32).rev().map(MetadataId);
+            let uniqued = ids.filter(|id| self.metadata(*id).is_some_and(|node| !node.distinct));
+            uniqued.filter_map(|id| Some((self.debug_location(id)?, id))).collect()
+        });
+        index.get(&location).copied()
+    }
 }

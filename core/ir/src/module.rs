@@ -37,6 +37,7 @@ pub struct Module {
     pub(crate) has_debug_info: bool,
     pub(crate) numbering: OnceLock<Numbering>,
     pub(crate) summary: OnceLock<Summary>,
+    pub(crate) locations: OnceLock<FxHashMap<crate::DebugLocation, MetadataId>>,
 }
 
 impl fmt::Debug for Module {

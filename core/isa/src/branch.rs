@@ -94,9 +94,10 @@ pub fn insert_branches(f: &mut Function, block: Block, branches: Branches, locat
 }
 
 /// The source position that a block's branches share.
-pub fn branch_location(f: &Function, block: Block) -> DebugLoc {
+pub fn branch_location(f: &mut Function, block: Block) -> DebugLoc {
     let locations = terminators(f, block).filter(|inst| inst.is_branch()).map(InstRef::location);
-    locations.reduce(|a, b| if a == b { a } else { DebugLoc::None }).unwrap_or_default()
+    let locations: SmallVec<[_; 2]> = locations.collect();
+    locations.into_iter().reduce(|a, b| crate::merge_locations(f, a, b)).unwrap_or_default()
 }
 
 /// Gives a block the fewest branches that keep its edges, after `old_next` may have stopped following it.
@@ -118,4 +119,26 @@ pub fn update_terminator(f: &mut Function, block: Block, old_next: Option<Block>
         remove_branches(f, block);
         insert_branches(f, block, new, location);
     }
+}
+
+/// Puts a new block on the edge from `from` to `to`, right after `from` in the layout, with the live-ins of `to`.
+/// Returns `None`, having changed nothing, if the edge cannot be redirected. No analysis is updated.
+pub fn split_critical_edge(f: &mut Function, from: Block, to: Block) -> Option<Block> {
+    let branches = analyze_branches(f, from)?;
+    let is_double = branches.conditional.is_some_and(|(_, taken)| Some(taken) == branches.jump);
+    if is_double || f[to].is_landing_pad || f[to].is_inline_asm_br_target {
+        return None;
+    }
+    let (old_next, location) = (f.next_block(from), branch_location(f, from));
+    let middle = f.insert_block_after(from);
+    f.redirect_branches(from, to, middle);
+    update_terminator(f, from, if old_next == Some(to) { Some(middle) } else { old_next });
+    f.add_edge(middle, to, mird_mir::Probability::UNKNOWN);
+    if old_next != Some(to) {
+        let location = crate::without_position(f, location);
+        insert_branches(f, middle, Branches { conditional: None, jump: Some(to) }, location);
+    }
+    f.replace_phi_source(to, from, middle);
+    (f[middle].live_ins, f[middle].call_frame_size) = (f[to].live_ins.clone(), f[to].call_frame_size);
+    Some(middle)
 }

@@ -2,6 +2,7 @@
 
 use mird_analysis::{Context, Keep, PassResult};
 use mird_mir::{Function, Properties};
+use mird_regalloc::cleanup;
 
 /// The passes, by stage.
 pub static PASSES: &[Pass] = &[
@@ -41,7 +42,9 @@ pub static PASSES: &[Pass] = &[
     // Between and after the rounds
 
     // Clean-up after allocation
-
+    Pass::new("machine-cp", cleanup::copies::run).optimization().needs(Properties::NO_VREGS).keeps(Keep::CFG),
+    Pass::new("si-optimize-exec-masking", cleanup::exec_masking::run).optimization().keeps(Keep::CFG),
+    Pass::new("postra-machine-sink", cleanup::sink::run).optimization().needs(Properties::NO_VREGS).keeps(Keep::CFG),
     // The frame
     // The prologue of this target always stays in the entry block.
     Pass::new("shrink-wrap", nothing).keeps(Keep::all()),

@@ -1,5 +1,6 @@
 //! Register allocation and the passes around it.
 
+pub mod cleanup;
 pub mod fast;
 pub mod redundant_debug_values;
 pub mod sgpr_spills;
