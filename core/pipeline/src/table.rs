@@ -19,7 +19,11 @@ pub static PASSES: &[Pass] = &[
     Pass::new("rename-independent-subregs", mird_ssa::independent_lanes::run).keeps(Keep::CFG.union(Keep::INTERVALS)),
     Pass::new("rewrite-partial-reg-uses", mird_ssa::partial_registers::run).keeps(Keep::CFG.union(Keep::INTERVALS)),
     // Scheduling
-
+    Pass::new("machine-scheduler", mird_schedule::stages::run).keeps(Keep::CFG).keeps(Keep::INTERVALS).optimization(),
+    Pass::new("si-form-memory-clauses", mird_schedule::clauses::run)
+        .keeps(Keep::all())
+        .clears(Properties::IS_SSA)
+        .optimization(),
     // Before allocation
 
     // Fast allocation and whole-wave registers

@@ -137,4 +137,16 @@ options! {
     "early-live-intervals" early_live_intervals: bool = false,
     /// The scheduling strategy, for functions that do not name one.
     "amdgpu-sched-strategy" sched_strategy: Option<String> = None,
+    /// Schedule before allocation.
+    "enable-misched" enable_scheduler: bool = true,
+    /// Do not retry regions of high pressure without clusters.
+    "amdgpu-disable-unclustered-high-rp-reschedule" disable_unclustered_stage: bool = false,
+    /// Do not retry regions after occupancy has dropped.
+    "amdgpu-disable-clustered-low-occupancy-reschedule" disable_low_occupancy_stage: bool = false,
+    /// How much more the scheduler values waves than few stalls, from 0 to 100.
+    "amdgpu-schedule-metric-bias" schedule_metric_bias: u32 = 10,
+    /// Schedule functions that wait for memory for four waves.
+    "amdgpu-schedule-relaxed-occupancy" relaxed_occupancy: bool = false,
+    /// The most loads in a clause, for functions that do not say.
+    "amdgpu-max-memory-clause" max_memory_clause: u32 = 15,
 }

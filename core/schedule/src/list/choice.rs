@@ -1,0 +1,309 @@
+//! Chooses the next node: the best of each side by the strategy's ranking, and then one of the two.
+
+use std::cmp::{Ordering, Reverse};
+
+use mird_analysis::live::LiveIntervals;
+use mird_mir::{Function, InstRef};
+
+use super::tracker::{Load, Tracker};
+use super::zone::{MAX_READY, Policy, Side, Work, Zone};
+use crate::graph::Graph;
+
+/// What a schedule aims at.
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Strategy {
+    /// Few registers, and within that little waiting.
+    Occupancy,
+    /// Little waiting, short of spilling.
+    Latency,
+    /// Long runs of memory accesses.
+    MemoryClauses,
+}
+
+/// The pressures that a schedule tries to stay under.
+#[derive(Clone, Copy, Default, Debug)]
+pub struct Limits {
+    /// From here on, values spill.
+    pub excess: Load,
+    /// From here on, fewer waves fit.
+    pub critical: Load,
+}
+
+/// A node, and the side that it goes to.
+#[derive(Clone, Copy)]
+pub struct Pick {
+    pub node: usize,
+    pub side: Side,
+}
+
+/// By how much a node would take one file over a limit. Less is better, and VGPRs are the lesser evil.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Overshoot(i32);
+
+impl Overshoot {
+    const NONE: Overshoot = Overshoot(0);
+
+    #[inline]
+    fn new(is_scalar: bool, amount: i32) -> Overshoot {
+        let (rank, amount) = (1 + i32::from(is_scalar), i32::from(amount as i16));
+        Overshoot(if amount < 0 { amount - (rank << 16) } else { amount + (rank << 16) })
+    }
+}
+
+/// How a node relates to physical registers, whose live ranges should be short.
+#[derive(Clone, Copy)]
+struct PhysicalRole {
+    /// By [`Side`]: it is a copy whose physical register is towards that end.
+    faces: [bool; 2],
+    /// It puts a constant in a physical register.
+    is_constant: bool,
+}
+
+impl PhysicalRole {
+    fn of(inst: InstRef<'_>) -> PhysicalRole {
+        let faces = inst.as_copy().map_or([false; 2], |(to, from)| [from.reg.is_physical(), to.reg.is_physical()]);
+        let mut results = inst.operands()[..inst.num_explicit_defs()].iter();
+        PhysicalRole {
+            faces,
+            is_constant: inst.desc().is_move_immediate() && results.all(|def| def.reg().is_physical()),
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Candidate {
+    node: usize,
+    /// -1 to take it at once for a physical register's sake, and 1 to put it off.
+    delay: i32,
+    excess: Overshoot,
+    critical: Overshoot,
+}
+
+pub struct Chooser<'g> {
+    graph: &'g Graph,
+    strategy: Strategy,
+    limits: Limits,
+    roles: Vec<PhysicalRole>,
+    /// Each side's last winner. As in llc, it stands until it is taken or a node is released.
+    best: [Option<Candidate>; 2],
+    pub met_high_pressure: bool,
+}
+
+impl<'g> Chooser<'g> {
+    pub fn new(f: &Function, graph: &'g Graph, strategy: Strategy, limits: Limits) -> Chooser<'g> {
+        let roles = graph.insts.iter().map(|inst| PhysicalRole::of(f.inst(*inst))).collect();
+        Chooser { graph, strategy, limits, roles, best: [None; 2], met_high_pressure: false }
+    }
+
+    pub fn pick(&mut self, f: &Function, live: &LiveIntervals, work: &mut Work, tracker: &mut Tracker) -> Option<Pick> {
+        for side in [Side::Bottom, Side::Top] {
+            work.zones[side as usize].refresh();
+            if let ([node], []) = (&work.zones[side as usize].ready[..], contenders_that_wait(work, side)) {
+                return Some(Pick { node: *node as usize, side });
+            }
+        }
+        let (bottom, bottom_waits) = self.best_of(f, live, work, tracker, Side::Bottom)?;
+        let (top, top_waits) = self.best_of(f, live, work, tracker, Side::Top)?;
+        let standing = |candidate: Candidate, side: Side| {
+            let (zone, delay) = (&work.zones[side as usize], self.delay(work, candidate.node, side));
+            let (excess, critical) = (candidate.excess >= Overshoot::NONE, candidate.critical >= Overshoot::NONE);
+            (delay, excess, critical, leaves_cluster(zone, candidate.node))
+        };
+        let (above, below) = (standing(top, Side::Top), standing(bottom, Side::Bottom));
+        let (side, must_wait) = match (top_waits, bottom_waits) {
+            (false, false) => (if above < below { Side::Top } else { Side::Bottom }, false),
+            (_, true) => (Side::Top, top_waits),
+            (true, false) => (Side::Bottom, (above.0, above.1, above.2) != (below.0, below.1, below.2)),
+        };
+        let node = if side == Side::Top { top.node } else { bottom.node };
+        if must_wait {
+            work.zones[side as usize].wait_for(node);
+        }
+        Some(Pick { node, side })
+    }
+
+    /// A side's best node, and whether that is one that has to wait.
+    fn best_of(
+        &mut self,
+        f: &Function,
+        live: &LiveIntervals,
+        work: &mut Work,
+        tracker: &mut Tracker,
+        side: Side,
+    ) -> Option<(Candidate, bool)> {
+        let policy = work.policy(side);
+        let has_news = std::mem::take(&mut work.zones[side as usize].has_news);
+        let zone = &work.zones[side as usize];
+        let standing = self.best[side as usize].filter(|best| !zone.entries[best.node].is_scheduled);
+        if let Some(best) = standing.filter(|_| !has_news && policy == Policy::default()) {
+            return Some((best, false));
+        }
+        let ranking = Ranking { f, graph: self.graph, zone, side, policy, is_latency_bound: work.is_latency_bound };
+        let mut met_high_pressure = false;
+        let mut assess = |node: &u32| {
+            let node = *node as usize;
+            let (excess, critical) = self.overshoot(f, live, tracker, node, side);
+            met_high_pressure |= excess != Overshoot::NONE || critical != Overshoot::NONE;
+            Candidate { node, delay: self.delay(work, node, side), excess, critical }
+        };
+        let (mut best, mut waits) = (assess(zone.ready.first()?), false);
+        for candidate in zone.ready[1..].iter().map(&mut assess) {
+            if ranking.compare(self.strategy, &candidate, &best).is_lt() {
+                best = candidate;
+            }
+        }
+        for candidate in contenders_that_wait(work, side).iter().map(&mut assess) {
+            if by_registers(&candidate, &best).then_with(|| ranking.by_units(&candidate, &best)).is_lt() {
+                (best, waits) = (candidate, true);
+            }
+        }
+        self.met_high_pressure |= met_high_pressure;
+        self.best[side as usize] = Some(best);
+        Some((best, waits))
+    }
+
+    #[inline]
+    fn delay(&self, work: &Work, node: usize, side: Side) -> i32 {
+        let role = self.roles[node];
+        match role.faces {
+            faces if faces[side as usize] => -1,
+            // A copy that nothing is behind belongs at the other end. Others free what waits for them.
+            faces if faces[side.other() as usize] => {
+                if work.zones[side.other() as usize].entries[node].blockers == 0 {
+                    1
+                } else {
+                    -1
+                }
+            }
+            _ if !role.is_constant => 0,
+            _ if side == Side::Top => 1,
+            _ => -1,
+        }
+    }
+
+    /// How far a node would go over the excess limit of the file that is closer to it, and over a critical one.
+    #[inline]
+    fn overshoot(
+        &self,
+        f: &Function,
+        live: &LiveIntervals,
+        tracker: &mut Tracker,
+        node: usize,
+        side: Side,
+    ) -> (Overshoot, Overshoot) {
+        /// VGPRs are watched from this far under their limit.
+        const HEADROOM: u32 = 16;
+        let (now, Limits { excess, critical }) = (tracker.load(side), self.limits);
+        let watches_vgprs = (now.vgprs as u32).wrapping_add(HEADROOM) >= excess.vgprs as u32;
+        let watches_sgprs = !watches_vgprs && now.sgprs as u32 >= excess.sgprs as u32;
+        let harmless = (!watches_vgprs && !watches_sgprs).then(|| critical - now);
+        let Some(change) = tracker.change(f, live, node, side, harmless) else {
+            return (Overshoot::NONE, Overshoot::NONE);
+        };
+        let new = now + change;
+        let spill = match new - excess {
+            over if watches_vgprs && new.vgprs as u32 >= excess.vgprs as u32 => Overshoot::new(false, over.vgprs),
+            over if watches_sgprs && new.sgprs as u32 >= excess.sgprs as u32 => Overshoot::new(true, over.sgprs),
+            _ => Overshoot::NONE,
+        };
+        let over = new - critical;
+        let worst = over.sgprs.max(over.vgprs);
+        (spill, if worst >= 0 { Overshoot::new(over.sgprs > over.vgprs, worst) } else { Overshoot::NONE })
+    }
+}
+
+/// The waiting nodes of a side, if there are few enough for them to compete with the ready ones.
+fn contenders_that_wait(work: &Work, side: Side) -> &[u32] {
+    let zone = &work.zones[side as usize];
+    if work.has_model && zone.ready.len() + zone.waiting.len() <= MAX_READY { &zone.waiting } else { &[] }
+}
+
+#[inline]
+fn leaves_cluster(zone: &Zone, node: usize) -> bool {
+    zone.cluster == 0 || zone.entries[node].cluster != zone.cluster
+}
+
+#[inline]
+fn by_registers(a: &Candidate, b: &Candidate) -> Ordering {
+    (a.delay, a.excess, a.critical).cmp(&(b.delay, b.excess, b.critical))
+}
+
+/// Compares the candidates of one side. The lesser is the better.
+struct Ranking<'a> {
+    f: &'a Function,
+    graph: &'a Graph,
+    zone: &'a Zone,
+    side: Side,
+    policy: Policy,
+    is_latency_bound: bool,
+}
+
+impl Ranking<'_> {
+    #[inline]
+    fn compare(&self, strategy: Strategy, a: &Candidate, b: &Candidate) -> Ordering {
+        let (first, second) = (&self.zone.entries[a.node], &self.zone.entries[b.node]);
+        let stall =
+            |entry: &super::zone::Entry| if entry.stalls { entry.ready_at.saturating_sub(self.zone.cycle) } else { 0 };
+        let by_stall = || stall(first).cmp(&stall(second));
+        let by_cluster = || leaves_cluster(self.zone, a.node).cmp(&leaves_cluster(self.zone, b.node));
+        let by_wishes = || first.wishes.cmp(&second.wishes);
+        let by_units = || self.by_units(a, b);
+        let covered = self.zone.covered_latency();
+        let latency = |entry: &super::zone::Entry| (entry.behind.max(covered), Reverse(entry.ahead));
+        let by_latency_if =
+            |applies: bool| if applies { latency(first).cmp(&latency(second)) } else { Ordering::Equal };
+        let by_loop_latency = || by_latency_if(self.is_latency_bound);
+        let by_needed_latency = || by_latency_if(self.policy.shorten_latency);
+        let order = match strategy {
+            Strategy::Occupancy => by_registers(a, b)
+                .then_with(by_loop_latency)
+                .then_with(by_stall)
+                .then_with(by_cluster)
+                .then_with(by_wishes)
+                .then_with(by_units)
+                .then_with(by_needed_latency),
+            Strategy::Latency => (a.excess, a.delay)
+                .cmp(&(b.excess, b.delay))
+                .then_with(by_stall)
+                .then_with(by_units)
+                .then_with(|| by_latency_if(true))
+                .then_with(by_wishes)
+                .then_with(by_cluster)
+                .then(a.critical.cmp(&b.critical)),
+            Strategy::MemoryClauses => by_registers(a, b)
+                .then_with(by_cluster)
+                .then_with(by_loop_latency)
+                .then_with(|| self.towards_top(self.is_much_slower_load(b, a).cmp(&self.is_much_slower_load(a, b))))
+                .then_with(by_stall)
+                .then_with(by_wishes)
+                .then_with(by_units)
+                .then_with(by_needed_latency),
+        };
+        order.then_with(|| self.towards_top(a.node.cmp(&b.node)))
+    }
+
+    /// Turns an order of which should come first in the region into one of which this side takes first.
+    #[inline]
+    fn towards_top(&self, order: Ordering) -> Ordering {
+        if self.side == Side::Top { order } else { order.reverse() }
+    }
+
+    fn is_much_slower_load(&self, load: &Candidate, other: &Candidate) -> bool {
+        let latency = |candidate: &Candidate| self.graph.nodes[candidate.node].timing.latency;
+        latency(load) > 10 * latency(other) && self.f.inst(self.graph.insts[load.node]).may_load()
+    }
+
+    #[inline]
+    fn by_units(&self, a: &Candidate, b: &Candidate) -> Ordering {
+        if self.policy.spare_unit == 0 && self.policy.feed_unit == 0 {
+            return Ordering::Equal;
+        }
+        let cycles = |candidate: &Candidate, unit: usize| {
+            let mut uses = self.graph.nodes[candidate.node].timing.resources().iter();
+            uses.find(|used| usize::from(used.resource) == unit).map_or(0, |used| used.release_at)
+        };
+        let rank =
+            |candidate| (cycles(candidate, self.policy.spare_unit), Reverse(cycles(candidate, self.policy.feed_unit)));
+        rank(a).cmp(&rank(b))
+    }
+}
