@@ -121,14 +121,16 @@ impl Scavenger {
         first_free(f, class, &taken)
     }
 
-    /// The same, but if none is free, one is stored before `from` and loaded again at the current place.
+    /// The same, but if no VGPR is free, one is stored before `from` and loaded again at the current place.
     pub fn take(&mut self, f: &mut Function, class: RegClass, from: Inst) -> PassResult<PhysReg> {
         if let Some(reg) = self.find(f, class, from) {
             return Ok(reg);
         }
         let failure =
             |why| PassError::at(from, format!("no {} register is free to form an address, {why}", class.name()));
-        let reg = self.longest_idle(f, class, from).ok_or_else(|| failure("and none can be borrowed"))?;
+        // An SGPR would reach the emergency slot through a VGPR whose own value has to wait there.
+        let idle = self.longest_idle(f, class, from).filter(|_| !class.is_sgpr());
+        let reg = idle.ok_or_else(|| failure("and none can be borrowed"))?;
         let fits =
             |emergency: &Emergency| !emergency.is_busy && f.frame[emergency.slot].size >= class.spill_size().into();
         let index = self.emergency.iter().position(fits).ok_or_else(|| failure("and no emergency slot is left"))?;

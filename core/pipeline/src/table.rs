@@ -47,6 +47,7 @@ pub static PASSES: &[Pass] = &[
 
     // Clean-up after allocation
     Pass::new("machine-cp", cleanup::copies::run).optimization().needs(Properties::NO_VREGS).keeps(Keep::CFG),
+    Pass::new("machinelicm", cleanup::hoist::run).optimization().needs(Properties::NO_VREGS),
     Pass::new("si-optimize-exec-masking", cleanup::exec_masking::run).optimization().keeps(Keep::CFG),
     Pass::new("postra-machine-sink", cleanup::sink::run).optimization().needs(Properties::NO_VREGS).keeps(Keep::CFG),
     // The frame

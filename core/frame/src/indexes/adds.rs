@@ -131,7 +131,8 @@ pub(super) fn fold_scalar(f: &mut Function, scavenger: &mut Scavenger, reference
         let own = Some(result).filter(|_| source.is_reg() && source.reg() != result);
         let needs_spare = is_scaled || !source.is_imm();
         let spare = if needs_spare { own.or_else(|| scavenger.find(f, class::SREG_32_XM0, add)) } else { Some(base) };
-        let Some(spare) = spare else { return false };
+        // With none free, llc leaves the frame's register out of the sum. The result's register will mostly do.
+        let Some(spare) = spare.or(Some(result).filter(|_| !is_scaled || source.is_imm())) else { return false };
         if is_scaled {
             let shift = f.subtarget.wave_size_log2().into();
             site.build(f, op::S_LSHR_B32)

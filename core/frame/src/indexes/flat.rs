@@ -50,11 +50,13 @@ pub(super) fn replace(f: &mut Function, scavenger: &mut Scavenger, mut reference
             }
             match holder {
                 Some(sgpr) if takes_sgpr => add_offset(f, site, sgpr, base, offset, keeps_scc),
-                Some(vgpr) => {
-                    let sgpr = scavenger.take(f, class::SREG_32_XM0, at.inst)?;
-                    add_offset(f, site, sgpr, base, offset, keeps_scc);
-                    site.unary(f, op::V_MOV_B32_e32, vgpr, killed(sgpr));
-                }
+                Some(vgpr) => match scavenger.find(f, class::SREG_32_XM0, at.inst) {
+                    Some(sgpr) => {
+                        add_offset(f, site, sgpr, base, offset, keeps_scc);
+                        site.unary(f, op::V_MOV_B32_e32, vgpr, killed(sgpr));
+                    }
+                    None => scratch::compute_in_vgpr(f, site, vgpr, Some(base), offset),
+                },
                 None => {
                     // With no SGPR free, the frame's register itself moves for one instruction.
                     f.set_operand(at, RegOperand::read(base));

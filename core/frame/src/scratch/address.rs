@@ -73,7 +73,8 @@ impl Address {
     }
 }
 
-fn compute_in_vgpr(f: &mut Function, site: Site, vgpr: PhysReg, base: Option<PhysReg>, offset: i64) {
+/// Builds the vector address of `offset`. Under buffer scratch, `base` is left to the access.
+pub fn compute_in_vgpr(f: &mut Function, site: Site, vgpr: PhysReg, base: Option<PhysReg>, offset: i64) {
     match base.filter(|_| f.subtarget.uses_flat_scratch()) {
         None => site.set_vector(f, vgpr, offset),
         Some(base) if f.subtarget.constant_bus_limit(op::V_ADD_U32_e64) >= 2 => {

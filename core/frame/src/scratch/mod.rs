@@ -8,6 +8,7 @@ use mird_analysis::{Options, PassResult};
 use mird_mir::{FrameIndex, Function, MemFlags, MemOperand};
 use mird_target::{Feature, PhysReg, RegClass, reg};
 
+pub use self::address::compute_in_vgpr;
 use crate::scavenger::{Scavenger, first_free};
 use crate::site::Site;
 

@@ -12,8 +12,7 @@
 use std::borrow::Cow;
 use std::sync::OnceLock;
 
-use mird_analysis::loops::{Loop, Loops};
-use mird_analysis::{Context, Dominators, PassResult};
+use mird_analysis::{Context, Dominators, Loop, Loops, PassResult};
 use mird_isa as isa;
 use mird_mir::{Block, DebugLoc, FrameIndex, Function, Inst, InstRef, ObjectKind, Operand, Pointer, RegFlags, RegMask};
 use mird_target::{PhysReg, UnitSet, op};

@@ -2,4 +2,5 @@
 
 pub mod copies;
 pub mod exec_masking;
+pub mod hoist;
 pub mod sink;
