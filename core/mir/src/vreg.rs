@@ -27,6 +27,11 @@ pub struct Hints {
 }
 
 impl Hints {
+    /// The kind of a 16-bit value's hint: the low half of the hinted VGPR.
+    pub const HALF_OF: u8 = 1;
+    /// The kind of a 32-bit value's hint: the VGPR whose low half is the hinted register.
+    pub const WHOLE_OF: u8 = 2;
+
     /// The best hint, unless it is one of the target's.
     #[inline]
     pub fn plain(&self) -> Option<Reg> {

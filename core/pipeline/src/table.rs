@@ -10,8 +10,28 @@ pub static PASSES: &[Pass] = &[
 
     // SSA form
     Pass::new("gcn-dpp-combine", mird_ssa::dpp_combine::run).keeps(Keep::CFG).needs(Properties::IS_SSA).optimization(),
+    Pass::new("detect-dead-lanes", mird_ssa::dead_lanes::run).keeps(Keep::CFG),
+    Pass::new("dead-mi-elimination", mird_ssa::dead_code::run).keeps(Keep::CFG).optimization().generic(),
+    // On this target an undefined input may share a register with an early-clobber result.
+    Pass::new("init-undef", nothing).keeps(Keep::CFG),
+    Pass::new("processimpdefs", mird_ssa::implicit_defs::run).keeps(Keep::CFG).needs(Properties::IS_SSA),
+    Pass::new("unreachable-mbb-elimination", mird_ssa::unreachable_blocks::run).keeps(Keep::CFG).generic(),
+    Pass::new("livevars", mird_ssa::live_variables::run).keeps(Keep::all()).needs(Properties::IS_SSA),
+    Pass::new("si-opt-vgpr-liverange", mird_ssa::vector_live_range::run)
+        .keeps(Keep::CFG.union(Keep::LIVE_VARIABLES))
+        .needs(Properties::IS_SSA)
+        .clears(Properties::NO_PHIS),
     // Leaving SSA form
-
+    Pass::new("phi-node-elimination", mird_ssa::phi_elimination::run)
+        .keeps(Keep::CFG.union(Keep::LIVE_VARIABLES).union(Keep::INTERVALS))
+        .clears(Properties::IS_SSA)
+        .sets(Properties::NO_PHIS),
+    Pass::new("si-lower-control-flow", mird_ssa::control_flow::run)
+        .keeps(Keep::CFG.union(Keep::LIVE_VARIABLES).union(Keep::INTERVALS)),
+    Pass::new("twoaddressinstruction", mird_ssa::two_address::run)
+        .keeps(Keep::CFG.union(Keep::INTERVALS))
+        .clears(Properties::IS_SSA)
+        .sets(Properties::TIED_OPERANDS_REWRITTEN),
     // Coalescing
     Pass::new("register-coalescer", mird_ssa::coalescer::run)
         .keeps(Keep::CFG.union(Keep::INTERVALS))
@@ -25,7 +45,12 @@ pub static PASSES: &[Pass] = &[
         .clears(Properties::IS_SSA)
         .optimization(),
     // Before allocation
-
+    Pass::new("amdgpu-pre-ra-optimizations", mird_ssa::pre_allocation::run).keeps(Keep::all()).optimization(),
+    Pass::new("si-wqm", mird_ssa::whole_quad::run)
+        .keeps(Keep::DOMINATORS.union(Keep::INTERVALS))
+        .clears(Properties::IS_SSA),
+    Pass::new("si-optimize-exec-masking-pre-ra", mird_ssa::exec_masks::run).keeps(Keep::all()).optimization(),
+    Pass::new("amdgpu-pre-ra-long-branch-reg", mird_ssa::long_branch::run).keeps(Keep::all()),
     // Fast allocation and whole-wave registers
     Pass::new("regallocfast", mird_regalloc::fast::run)
         .keeps(Keep::CFG)

@@ -107,6 +107,8 @@ options! {
     "stress-regalloc" stress_regalloc: u32 = 0,
     /// Leave it to an outer region to restore EXEC where an inner one ends with it.
     "amdgpu-remove-redundant-endcf" remove_redundant_end_cf: bool = true,
+    /// The width of a branch's offset field, for deciding which branches are long.
+    "amdgpu-s-branch-bits" branch_offset_bits: u32 = 16,
     /// The allocator of SGPRs.
     "sgpr-regalloc" sgpr_allocator: Option<Allocator> = None,
     /// The allocator of whole-wave VGPRs.
