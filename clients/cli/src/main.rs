@@ -5,9 +5,6 @@ mod llc;
 
 use std::process::ExitCode;
 
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// The exit status for a bug in mird.
 const INTERNAL_ERROR: u8 = 70;
 

@@ -6,7 +6,7 @@ use mird_ir::Module;
 
 fn main() -> std::io::Result<()> {
     for path in std::env::args().skip(1) {
-        let text: Arc<str> = String::from_utf8_lossy(&std::fs::read(&path)?).into();
+        let text = Arc::new(std::fs::read_to_string(&path)?);
         let mut range = 0..text.len();
         if path.ends_with(".mir") {
             let Some(start) = text.find("--- |").map(|marker| marker + "--- |".len()) else { continue };

@@ -93,7 +93,7 @@ pub(crate) fn widen(range: &Range<u32>) -> Range<usize> {
 /// and every operand has the type that was written beside it.
 #[derive(Default, Debug)]
 pub struct Body {
-    pub(crate) text: Arc<str>,
+    pub(crate) text: Arc<String>,
     pub(crate) argument_types: Vec<TypeId>,
     pub(crate) insts: Vec<Inst>,
     pub(crate) operands: Vec<Value>,

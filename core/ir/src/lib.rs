@@ -33,6 +33,7 @@ mod numbering;
 mod parse;
 mod pool;
 mod print;
+mod renumber;
 mod summary;
 mod types;
 

@@ -19,7 +19,7 @@ use crate::{
 /// An LLVM IR module. Threads may share it.
 #[derive(Default)]
 pub struct Module {
-    pub(crate) text: Arc<str>,
+    pub(crate) text: Arc<String>,
     pub(crate) range: Range<usize>,
     pub(crate) triple: Option<String>,
     pub(crate) source_filename: Option<String>,
@@ -51,7 +51,7 @@ impl fmt::Debug for Module {
 
 impl Module {
     /// Reads the IR in `text[range]`. Bodies and numbered metadata are only skimmed.
-    pub fn parse(text: Arc<str>, range: Range<usize>) -> Result<Self, Error> {
+    pub fn parse(text: Arc<String>, range: Range<usize>) -> Result<Self, Error> {
         let Some(ir) = text.get(range.clone()) else {
             return Err(Error::at(&text, 0, "the IR's range is outside the text"));
         };
@@ -67,7 +67,7 @@ impl Module {
 
     /// Reads a whole string as IR.
     pub fn parse_str(text: &str) -> Result<Self, Error> {
-        Self::parse(text.into(), 0..text.len())
+        Self::parse(Arc::new(text.into()), 0..text.len())
     }
 
     /// Fails if `bytes` are bitcode, even after a lossy conversion to UTF-8.
@@ -131,7 +131,7 @@ impl Module {
     }
 
     /// The whole text that the IR is a part of. Every offset is into this.
-    pub fn source(&self) -> &Arc<str> {
+    pub fn source(&self) -> &Arc<String> {
         &self.text
     }
 

@@ -60,6 +60,8 @@ struct Entry {
 pub(crate) struct Numbering {
     entries: Vec<Option<Entry>>,
     slot_count: u32,
+    /// Some node's number is not the one that it has in the text.
+    pub differs_from_text: bool,
 }
 
 impl Numbering {
@@ -197,7 +199,10 @@ impl<'a> Walk<'a> {
         }
         // MIR may name a node that the IR does not use, and that is equal to one that it does.
         for id in 0..module.numbered_nodes.len() as u32 {
-            self.merge(MetadataId(id));
+            let representative = self.merge(MetadataId(id));
+            let slot = self.numbering.entry(representative).and_then(|entry| entry.slot);
+            self.numbering.differs_from_text |=
+                slot.is_some_and(|slot| slot != module.numbered_nodes[id as usize].number);
         }
         self.numbering
     }
@@ -208,7 +213,7 @@ fn has_slot(kind: MetadataKind) -> bool {
 }
 
 impl Module {
-    fn numbering(&self) -> &Numbering {
+    pub(crate) fn numbering(&self) -> &Numbering {
         self.numbering.get_or_init(|| {
             let attachment_ranks = KNOWN_ATTACHMENTS.into_iter().zip(0..).collect();
             Walk { module: self, numbering: Numbering::default(), by_content: FxHashMap::default(), attachment_ranks }

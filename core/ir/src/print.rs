@@ -237,7 +237,7 @@ impl Module {
     /// `!DIExpression`, a string, a constant or a `!DILocation` that has no number.
     ///
     /// For any other node that the IR does not use, llc prints an address. That cannot be read
-    /// back, so this writes the number in the text.
+    /// back, so this writes its number in [`Module::renumbered_text`].
     pub fn write_metadata(&self, out: &mut String, id: MetadataId) {
         let node = self.metadata(id);
         if let Some(slot) =
@@ -258,14 +258,14 @@ impl Module {
                 write_list(out, &node.fields, |out, field| self.write_field(out, field));
                 out.push_str(close);
             }
-            (_, number) => _ = write!(out, "!{}", number.unwrap_or_default()),
+            _ => _ = write!(out, "!{}", self.printed_number(id).unwrap_or_default()),
         }
     }
 
     fn write_location(&self, out: &mut String, id: MetadataId) {
         let Some(location) = self.debug_location(id) else { return };
         // A numbered node is never written out in full here, so a cycle of them cannot recurse.
-        let write_part = |out: &mut String, part| match self.metadata_slot(part).or(self.metadata_number(part)) {
+        let write_part = |out: &mut String, part| match self.printed_number(part) {
             Some(number) => _ = write!(out, "!{number}"),
             None => self.write_metadata(out, part),
         };

@@ -1,5 +1,6 @@
 //! An input file, and the loading of its functions.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 use std::ops::Range;
 use std::sync::Arc;
@@ -31,7 +32,7 @@ pub struct Unit {
 
 impl Unit {
     /// Splits a file. It is MIR if a line starts a YAML document or is a `name:` key, and IR otherwise.
-    pub fn open(text: Arc<str>, target: &Target) -> Result<Unit, Error> {
+    pub fn open(text: Arc<String>, target: &Target) -> Result<Unit, Error> {
         let mut lines = text.trim_start_matches('\u{feff}').lines();
         let is_ir = !lines.any(|line| line.starts_with("---") || line.starts_with('#') || is_name_key(line));
         let source = if is_ir { Source::open_ir(text, target)? } else { Source::open(text, target)? };
@@ -70,17 +71,22 @@ impl Unit {
 
     /// Appends the document that holds the IR module, if the file has one.
     pub fn print_ir(&self, out: &mut String) {
-        let text = self.source.text();
-        let Some(ir) = (if self.is_ir { Some(&text[..]) } else { self.source.ir_range().map(|range| &text[range]) })
-        else {
-            return;
-        };
-        out.reserve(ir.len());
-        out.push_str("--- |\n");
-        for line in ir.trim_start_matches('\u{feff}').lines() {
-            out.extend([if self.is_ir { "  " } else { "" }, line, "\n"]);
+        out.extend(self.ir_document());
+    }
+
+    /// That document, in pieces. Its metadata is renumbered if the printed functions need that.
+    pub fn ir_document(&self) -> Vec<Cow<'_, str>> {
+        let (text, module) = (self.source.text(), self.source.module());
+        let Some(range) = self.source.ir_range() else { return Vec::new() };
+        let names_metadata =
+            self.is_ir || text[range.end..].split('!').skip(1).any(|rest| rest.starts_with(char::is_numeric));
+        let mut ir = if names_metadata { module.renumbered_text() } else { module.text().into() };
+        if self.is_ir || ir.contains('\r') {
+            let indent = if self.is_ir { "  " } else { "" };
+            ir = ir.trim_start_matches('\u{feff}').lines().flat_map(|line| [indent, line, "\n"]).collect();
         }
-        out.push_str("...\n");
+        let end = if ir.ends_with('\n') || ir.is_empty() { "...\n" } else { "\n...\n" };
+        vec!["--- |\n".into(), ir, end.into()]
     }
 }
 

@@ -4,6 +4,8 @@ mod flags;
 
 use std::fmt::Write as _;
 use std::io::{Read, Write};
+use std::mem::ManuallyDrop;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
@@ -36,20 +38,26 @@ fn run(arguments: impl Iterator<Item = String>) -> Result<u8, String> {
     let plan = flags.plan().map_err(error)?;
     let file = flags.input.as_deref().filter(|path| *path != "-");
     let path = file.unwrap_or("<stdin>");
-    let text: std::sync::Arc<str> = read(file).map_err(|cause| error(format!("cannot read {path}: {cause}")))?.into();
+    let text = Arc::new(read(file).map_err(|cause| error(format!("cannot read {path}: {cause}")))?);
     let unit = Unit::open(text.clone(), &flags.target)
         .map_err(|fault| excerpt::render(Level::ERROR, &fault.message, path, &text, Some(fault.offset)))?;
 
     let job = Job { flags: &flags, plan: &plan, unit: &unit, path };
     let outcomes: Vec<Outcome> = match unit.members() {
         [only] => vec![job.compile(only)],
-        members => members.par_iter().with_max_len(1).map(|member| job.compile(member)).collect(),
+        members => {
+            // This thread has a warm heap, so it takes part. That fails only if a pool exists already.
+            let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+            members.par_iter().with_max_len(1).map(|member| job.compile(member)).collect()
+        }
     };
     outcomes.iter().for_each(|outcome| eprint!("{}", outcome.log));
     if flags.time_passes {
         report_times(&plan, &outcomes);
     }
     let output = flags.output.as_deref().filter(|path| *path != "-");
+    // The process ends next, which frees these faster.
+    let (unit, outcomes) = (ManuallyDrop::new(unit), ManuallyDrop::new(outcomes));
     match write(output, &unit, &outcomes) {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(error(format!("cannot write {}: {cause}", output.unwrap_or("the output"))))
@@ -73,9 +81,7 @@ fn write(file: Option<&str>, unit: &Unit, outcomes: &[Outcome]) -> std::io::Resu
         Some(path) => Box::new(std::fs::File::create(path)?),
         None => Box::new(std::io::stdout().lock()),
     };
-    let mut ir = String::new();
-    unit.print_ir(&mut ir);
-    out.write_all(ir.as_bytes())?;
+    unit.ir_document().iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
     outcomes.iter().try_for_each(|outcome| out.write_all(outcome.mir.as_bytes()))
 }
 

@@ -27,6 +27,11 @@ const KINDS: [u8; 256] = {
     kinds
 };
 
+#[inline]
+pub(super) fn is_in_word(byte: u8) -> bool {
+    KINDS[usize::from(byte)] & NAME != 0
+}
+
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'t> {
     text: &'t str,

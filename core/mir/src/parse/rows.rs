@@ -3,9 +3,9 @@
 //! A row as llc writes it, `- { key: word, key: 'text', key: [  ] }`, is split here with no allocation.
 //! Any other goes to the YAML library.
 
-use super::Result;
 use super::documents::{has_content, indentation, lines};
 use super::yaml::{self, Entry, Fields, Node, Value};
+use super::{Result, cursor};
 
 /// Calls `read` on each mapping of the list in `text`, which is at the offset `base` in the file.
 pub(super) fn each<'t>(text: &'t str, base: usize, mut read: impl FnMut(&mut Fields<'t>) -> Result<()>) -> Result<()> {
@@ -74,7 +74,7 @@ impl<'t> Row<'t> {
 
     #[inline]
     fn word(&mut self) -> Option<&'t str> {
-        let word = self.take_while(|byte| byte.is_ascii_alphanumeric() || matches!(byte, b'_' | b'-' | b'.'));
+        let word = self.take_while(cursor::is_in_word);
         (!word.is_empty()).then_some(word)
     }
 

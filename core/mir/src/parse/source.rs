@@ -39,7 +39,7 @@ pub struct Document {
 /// A MIR or IR file whose functions can be read one by one.
 #[derive(Debug)]
 pub struct Source {
-    text: Arc<str>,
+    text: Arc<String>,
     module: Arc<Module>,
     ir_range: Option<Range<usize>>,
     documents: Vec<Document>,
@@ -52,7 +52,7 @@ pub struct Source {
 
 impl Source {
     /// Opens MIR. Without an IR document, each function gets an empty IR function of its name.
-    pub fn open(text: Arc<str>, target: &Target) -> Result<Source> {
+    pub fn open(text: Arc<String>, target: &Target) -> Result<Source> {
         if u32::try_from(text.len()).is_err() {
             return Error::at(0, "the input is larger than 4 GiB");
         }
@@ -81,12 +81,12 @@ impl Source {
     }
 
     /// Opens plain IR, which has no documents.
-    pub fn open_ir(text: Arc<str>, target: &Target) -> Result<Source> {
+    pub fn open_ir(text: Arc<String>, target: &Target) -> Result<Source> {
         let module = Module::parse(text.clone(), 0..text.len())?;
         Ok(Source { ir_range: Some(0..text.len()), ..Source::new(text, module, target)? })
     }
 
-    fn new(text: Arc<str>, module: Module, target: &Target) -> Result<Source> {
+    fn new(text: Arc<String>, module: Module, target: &Target) -> Result<Source> {
         let triple = target.triple.as_deref().or(module.triple()).filter(|triple| !triple.is_empty());
         let triple = Triple::parse(triple.unwrap_or("amdgcn")).or_else(|error| {
             let in_text = text.find("target triple").filter(|_| target.triple.is_none());
@@ -105,7 +105,7 @@ impl Source {
     }
 
     /// The whole file.
-    pub fn text(&self) -> &Arc<str> {
+    pub fn text(&self) -> &Arc<String> {
         &self.text
     }
 

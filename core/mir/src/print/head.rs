@@ -3,7 +3,7 @@
 use mird_target::PhysReg;
 
 use super::Printer;
-use super::yaml::{Flow, Value, WRAP_COLUMN};
+use super::yaml::{Flow, WRAP_COLUMN};
 use crate::{Block, CallSite, DebugVariable, FrameIndex, FrameObject, ObjectKind, Properties, Reg, StackId, VReg};
 
 /// `$name`, or the empty string for no register.
