@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 
 use mird_mir::Function;
-use mird_target::{PhysReg, RegClass, UnitSet, class, reg};
+use mird_target::{PhysReg, RegClass, RegFile, UnitSet, class, reg, unit_root};
 
 use crate::{BASE_POINTER, has_base_pointer};
 
@@ -37,21 +37,37 @@ static SPECIAL: LazyLock<UnitSet> = LazyLock::new(|| {
 
 /// The units that are reserved in the function as it is now. [`Function::reserved`] may be older.
 pub fn reserved_units(f: &Function) -> UnitSet {
-    let (info, vectors) = (&f.info, f.vector_budget());
+    let vectors = f.vector_budget();
     let mut units = SPECIAL.clone();
     reserve_from(&mut units, class::SGPR_32, PhysReg::sgpr(0), f.sgpr_budget().count);
     reserve_from(&mut units, class::VGPR_32, PhysReg::vgpr(0), vectors.vgprs.count);
     reserve_from(&mut units, class::AGPR_32, PhysReg::agpr(0), vectors.agprs.count);
-    units.extend([info.scratch_rsrc_reg, info.stack_ptr_offset_reg, info.frame_offset_reg]);
-    units.extend(has_base_pointer(f).then_some(BASE_POINTER));
-    units.extend(info.long_branch_reserved_reg.into_iter().chain(info.sgpr_for_exec_copy));
-    if f.subtarget.has_mai_insts() && !f.subtarget.has_gfx90a_insts() {
-        units.extend(info.vgpr_for_agpr_copy);
-    }
-    for regs in [&info.spills.per_lane_vgprs, &info.wwm_reserved_regs, &info.spills.agprs, &info.spills.vgprs] {
-        units.extend(regs.iter().copied());
-    }
+    units.extend(set_aside(f));
     units
+}
+
+/// The registers that the function keeps for a purpose, whatever its budgets are.
+fn set_aside(f: &Function) -> impl Iterator<Item = PhysReg> {
+    let info = &f.info;
+    let copies_agprs_indirectly = f.subtarget.has_mai_insts() && !f.subtarget.has_gfx90a_insts();
+    let optional = [
+        has_base_pointer(f).then_some(BASE_POINTER),
+        info.long_branch_reserved_reg,
+        info.sgpr_for_exec_copy,
+        info.vgpr_for_agpr_copy.filter(|_| copies_agprs_indirectly),
+    ];
+    let lists = [&info.spills.per_lane_vgprs, &info.wwm_reserved_regs, &info.spills.agprs, &info.spills.vgprs];
+    let pointers = [info.scratch_rsrc_reg, info.stack_ptr_offset_reg, info.frame_offset_reg];
+    pointers.into_iter().chain(optional.into_iter().flatten()).chain(lists.into_iter().flatten().copied())
+}
+
+/// Whether liveness leaves the reads of a unit alone, because it is reserved.
+///
+/// llc's budgets do not reach the high halves of SGPRs and AGPRs, which no instruction can name.
+pub fn is_unit_untracked(f: &Function, unit: usize) -> bool {
+    let root = unit_root(unit);
+    let escapes_budget = root.is_hi16() && matches!(root.file(), RegFile::Sgpr | RegFile::Agpr);
+    f.reserved.contains_unit(unit) && (!escapes_budget || set_aside(f).any(|reg| reg.overlaps(root)))
 }
 
 /// Brings [`Function::reserved`] up to date, as each allocator does when it starts.

@@ -155,7 +155,7 @@ impl LiveIntervals {
         for def in defs {
             ranges[at].add_dead_def(def);
         }
-        if f.reserved.contains_unit(unit) {
+        if mird_isa::is_unit_untracked(f, unit) {
             return;
         }
         let inputs = mentions.operands(f, unit, true);

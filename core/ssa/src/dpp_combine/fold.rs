@@ -2,8 +2,7 @@
 
 use mird_isa::{commute, is_operand_legal};
 use mird_mir::{Function, Inst, InstRef, Operand, OperandRef, RegOperand};
-use mird_target::op::*;
-use mird_target::{Name, Opcode, reg};
+use mird_target::{Name, Opcode, op, reg};
 use smallvec::SmallVec;
 
 use super::obstacle::Obstacle;
@@ -46,7 +45,7 @@ fn is_shrinkable(reader: InstRef<'_>) -> bool {
     let (f, opcode) = (reader.function, reader.opcode());
     let is_within = |name, allowed: i64| reader.imm(name).unwrap_or(0) & !allowed == 0;
     let has_short_form = opcode.e32().is_some_and(|short| f.subtarget.encodes(short))
-        && !(opcode == V_MUL_LEGACY_F32_e64 && f.subtarget.has_gfx90a_insts());
+        && !(opcode == op::V_MUL_LEGACY_F32_e64 && f.subtarget.has_gfx90a_insts());
     // The short form of a 16-bit instruction reaches only 128 VGPRs, and any short form writes its mask to VCC.
     reader.desc().is_vop3()
         && has_short_form
@@ -109,12 +108,17 @@ fn old_for(reader: InstRef<'_>, shuffle: &Shuffle) -> Result<RegOperand, &'stati
 /// Whether the instruction gives its second source when its first is `value`.
 fn is_left_identity(opcode: Opcode, value: i64) -> bool {
     match opcode.e32().unwrap_or(opcode) {
-        V_ADD_U32_e32 | V_ADD_CO_U32_e32 | V_SUBREV_U32_e32 | V_SUBREV_CO_U32_e32 | V_OR_B32_e32 | V_XOR_B32_e32
-        | V_MAX_U32_e32 => value == 0,
-        V_AND_B32_e32 | V_MIN_U32_e32 => value as u32 == u32::MAX,
-        V_MIN_I32_e32 => value as i32 == i32::MAX,
-        V_MAX_I32_e32 => value as i32 == i32::MIN,
-        V_MUL_I32_I24_e32 | V_MUL_U32_U24_e32 => value == 1,
+        op::V_ADD_U32_e32
+        | op::V_ADD_CO_U32_e32
+        | op::V_SUBREV_U32_e32
+        | op::V_SUBREV_CO_U32_e32
+        | op::V_OR_B32_e32
+        | op::V_XOR_B32_e32
+        | op::V_MAX_U32_e32 => value == 0,
+        op::V_AND_B32_e32 | op::V_MIN_U32_e32 => value as u32 == u32::MAX,
+        op::V_MIN_I32_e32 => value as i32 == i32::MAX,
+        op::V_MAX_I32_e32 => value as i32 == i32::MIN,
+        op::V_MUL_I32_I24_e32 | op::V_MUL_U32_U24_e32 => value == 1,
         _ => false,
     }
 }
