@@ -67,7 +67,12 @@ pub static PASSES: &[Pass] = &[
     Pass::new("removeredundantdebugvalues", mird_regalloc::redundant_debug_values::run).keeps(Keep::CFG),
     Pass::new("fixup-statepoint-caller-saved", nothing).keeps(Keep::CFG),
     // Greedy allocation
-
+    Pass::new("greedy", mird_regalloc::greedy::run)
+        .keeps(Keep::all().difference(Keep::LIVE_VARIABLES))
+        .needs(Properties::NO_PHIS)
+        .clears(Properties::IS_SSA),
+    Pass::new("virtregrewriter", mird_regalloc::rewriter::run)
+        .keeps(Keep::CFG.union(Keep::INTERVALS).union(Keep::LIVE_STACKS).union(Keep::DEBUG_VARIABLES)),
     // Between and after the rounds
 
     // Clean-up after allocation

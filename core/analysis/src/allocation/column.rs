@@ -22,7 +22,7 @@ pub struct Column(Vec<Tenancy>);
 
 /// The number of leading items for which `is_past` holds, found in a time that grows with that number.
 #[inline]
-fn gallop<T>(items: &[T], is_past: impl Fn(&T) -> bool) -> usize {
+pub fn gallop<T>(items: &[T], is_past: impl Fn(&T) -> bool) -> usize {
     let mut reach = 1;
     while reach <= items.len() && is_past(&items[reach - 1]) {
         reach *= 2;

@@ -13,7 +13,11 @@ pub fn run(f: &mut Function, _: &mut Context) -> PassResult {
     f.info.spills.per_lane_vgprs.clear();
     let mut vgprs = Vec::new();
     for inst in f.all_insts().map(|inst| f.inst(inst)).filter(|inst| is_lane_spill(inst.opcode())) {
-        let vgpr = if inst.opcode() == op::SI_SPILL_S32_TO_VGPR { inst.result() } else { inst.uses().next().map(|(_, input)| input) };
+        let vgpr = if inst.opcode() == op::SI_SPILL_S32_TO_VGPR {
+            inst.result()
+        } else {
+            inst.uses().next().map(|(_, input)| input)
+        };
         let unassigned = || PassError::at(inst.id, "the VGPR of an SGPR spill has no register yet");
         vgprs.push(vgpr.and_then(|vgpr| vgpr.phys()).ok_or_else(unassigned)?);
     }
