@@ -16,7 +16,7 @@ use mird_isa::{
     lanes_of, remove_lane_slots, reserved_units, save_scalar_registers,
 };
 use mird_mir::{At, FrameIndex, Function, Inst, VReg};
-use mird_target::{Name, PhysReg, class, op};
+use mird_target::{Name, PhysReg, class, mask, op};
 use rustc_hash::FxHashMap;
 
 /// Lowers the SGPR spills of a function.
@@ -165,6 +165,8 @@ fn set_aside_whole_wave_vgprs(f: &mut Function, limit: usize) -> PassResult {
         let found = pool.len();
         return Err(PassError::new(format!("cannot find enough VGPRs for wwm-regalloc: {found} of {wanted} are free")));
     }
-    f.info.spills.per_lane_vgprs = budget.filter(|reg| !pool.contains(reg)).collect();
+    // llc's mask of all VGPRs ends at v255, so any past that stay open to the whole-wave round.
+    let is_per_lane = |reg: &PhysReg| mask::AMDGPU_ALLVGPRS.preserves(*reg) && !pool.contains(reg);
+    f.info.spills.per_lane_vgprs = budget.filter(is_per_lane).collect();
     Ok(())
 }
