@@ -44,7 +44,7 @@ fn resolve_variant(inst: InstRef<'_>) -> usize {
         slowest + usize::from(!has_8_bit_format([Name::Cbsz, Name::Blgp]))
     } else {
         match result.filter(|class| !class.is_sgpr()) {
-            Some(class) if class.size_in_bits() <= 32 * 8 => resolved::VECTOR_COPY,
+            Some(_) if operand_bytes(inst, 0) <= 32 => resolved::VECTOR_COPY,
             Some(_) => resolved::WIDE_VECTOR_COPY,
             None => resolved::SCALAR_COPY,
         }
@@ -71,4 +71,19 @@ fn own_latency(inst: InstRef<'_>) -> u32 {
         None if inst.may_load() => inst.function.subtarget.sched_model().load_latency,
         None => 1,
     }
+}
+
+/// The size of the operand at `index`: that of its sub-register, or else of the class that it must be in.
+pub fn operand_bytes(inst: InstRef<'_>, index: usize) -> u32 {
+    match inst.reg_at(index) {
+        Some(operand) if operand.sub.is_some() => operand.sub.size() / 8,
+        _ => declared_bytes(inst, index),
+    }
+}
+
+/// The size of the class that the operand at `index` must be in.
+pub fn declared_bytes(inst: InstRef<'_>, index: usize) -> u32 {
+    let f = inst.function;
+    let declared = f.subtarget.operand_class(inst.opcode(), index);
+    declared.or_else(|| f.class_of(inst.reg_at(index)?.reg)).map_or(0, |class| class.size_in_bits() / 8)
 }

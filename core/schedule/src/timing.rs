@@ -44,21 +44,6 @@ impl Timing {
     }
 }
 
-/// The size of the operand at `index`: that of its sub-register, or else of the class that it must be in.
-pub fn operand_bytes(inst: InstRef<'_>, index: usize) -> u32 {
-    match inst.reg_at(index) {
-        Some(operand) if operand.sub.is_some() => operand.sub.size() / 8,
-        _ => declared_bytes(inst, index),
-    }
-}
-
-/// The size of the class that the operand at `index` must be in.
-pub fn declared_bytes(inst: InstRef<'_>, index: usize) -> u32 {
-    let f = inst.function;
-    let declared = f.subtarget.operand_class(inst.opcode(), index);
-    declared.or_else(|| f.class_of(inst.reg_at(index)?.reg)).map_or(0, |class| class.size_in_bits() / 8)
-}
-
 fn cycles(count: i16) -> u32 {
     u32::try_from(count).unwrap_or(UNKNOWN_LATENCY)
 }

@@ -1,10 +1,9 @@
 //! What an instruction's own operands say about the memory that it accesses.
 
+use mird_isa::{declared_bytes, operand_bytes};
 use mird_mir::{InstRef, Operand, RegOperand};
 use mird_target::{Name, op};
 use smallvec::SmallVec;
-
-use crate::timing::{declared_bytes, operand_bytes};
 
 /// An address as registers or stack objects plus a constant.
 #[derive(Clone, Debug)]
