@@ -141,7 +141,8 @@ pub fn describe_scalar_saves(f: &mut Function) -> PassResult {
         }
         let holder =
             inst.result().and_then(|result| result.phys()).filter(|vgpr| f.info.spill_phys_vgprs.contains(vgpr));
-        let lane = inst.imm(mird_target::Name::Src1).filter(|_| inst.opcode() == op::SI_SPILL_S32_TO_VGPR);
+        let lane =
+            inst.operands().get(2).and_then(Operand::as_imm).filter(|_| inst.opcode() == op::SI_SPILL_S32_TO_VGPR);
         let Some((vgpr, lane)) = holder.zip(lane) else { continue };
         let (lane, site) = (SpillLane { vgpr: vgpr.into(), lane: lane as u32 }, Site::new(f.after(id), DebugLoc::None));
         unsaved.retain(|reg| *reg != saved);
