@@ -29,8 +29,6 @@ data! {
         pub excerpt: Option<String>,
         /// The function that it is in.
         pub function: Option<String>,
-        /// The pass that found it.
-        pub pass: Option<String>,
     }
 
     /// The cause of an error. Each has its own JSON-RPC code.

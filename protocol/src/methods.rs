@@ -31,25 +31,33 @@ macro_rules! methods {
     };
 }
 
-methods! {
-    "session.create": SessionCreate => Session,
-    "session.close": SessionClose => Done,
-    "module.open": ModuleOpen => Module,
-    "module.edit": ModuleEdit => Module,
-    "module.list": ModuleList => Modules,
-    "module.close": ModuleClose => Done,
-    "pipeline.run": PipelineRun => Run,
-    "pipeline.cancel": PipelineCancel => Cancelled,
-    "regalloc.query": RegallocQuery => Answer<Arc<Allocation>>,
-    "regalloc.explain": RegallocExplain => Answer<History>,
-    "regalloc.sweep": RegallocSweep => Answer<Sweep>,
-    "pressure.query": PressureQuery => Answer<Arc<Pressure>>,
-    "resources.query": ResourcesQuery => Answer<Resources>,
-    "frame.layout": FrameQuery => Answer<Arc<FrameLayout>>,
-    "run.timeline": RunTimeline => Answer<Timeline>,
-    "run.snapshot": RunSnapshot => Answer<Snapshot>,
-    "run.diff": RunDiff => Answer<Diff>,
-    "run.compare": RunCompare => Comparison,
-    "server.info": ServerInfo => Info,
-    "rpc.discover": Discover => serde_json::Value,
+/// Calls a macro with the table of methods, each as `"name": Params => Answer,`.
+#[macro_export]
+macro_rules! for_each_method {
+    ($apply:ident) => {
+        $apply! {
+            "session.create": SessionCreate => Session,
+            "session.close": SessionClose => Done,
+            "module.open": ModuleOpen => Module,
+            "module.edit": ModuleEdit => Module,
+            "module.list": ModuleList => Modules,
+            "module.close": ModuleClose => Done,
+            "pipeline.run": PipelineRun => Run,
+            "pipeline.cancel": PipelineCancel => Cancelled,
+            "regalloc.query": RegallocQuery => Answer<Arc<Allocation>>,
+            "regalloc.explain": RegallocExplain => Answer<History>,
+            "regalloc.sweep": RegallocSweep => Answer<Sweep>,
+            "pressure.query": PressureQuery => Answer<Arc<Pressure>>,
+            "resources.query": ResourcesQuery => Answer<Resources>,
+            "frame.layout": FrameQuery => Answer<Arc<FrameLayout>>,
+            "run.timeline": RunTimeline => Answer<Timeline>,
+            "run.snapshot": RunSnapshot => Answer<Snapshot>,
+            "run.diff": RunDiff => Answer<Diff>,
+            "run.compare": RunCompare => Comparison,
+            "server.info": ServerInfo => Info,
+            "rpc.discover": Discover => serde_json::Value,
+        }
+    };
 }
+
+for_each_method!(methods);

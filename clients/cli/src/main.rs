@@ -1,5 +1,7 @@
 //! The `mird` command.
 
+#[cfg(feature = "service")]
+mod commands;
 mod excerpt;
 mod llc;
 
@@ -12,8 +14,11 @@ fn main() -> ExitCode {
     let mut arguments = std::env::args_os().skip(1).map(|argument| argument.to_string_lossy().into_owned());
     let status = std::panic::catch_unwind(move || match arguments.next().as_deref() {
         Some("llc") => llc::main(arguments),
+        #[cfg(feature = "service")]
+        _ => commands::main(),
+        #[cfg(not(feature = "service"))]
         _ => {
-            eprintln!("usage: mird llc [FLAGS] FILE");
+            eprintln!("error: this build has only `mird llc`");
             1
         }
     });

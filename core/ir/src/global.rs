@@ -130,10 +130,25 @@ impl Function {
     pub fn is_definition(&self) -> bool {
         self.body_span.is_some()
     }
+
+    /// The same signature, with a string attribute added or replaced.
+    pub fn with_attribute(&self, key: &str, value: &str) -> Function {
+        let mut attributes = self.attributes.clone();
+        attributes.insert_string(key, value);
+        let (return_attributes, params) = (self.return_attributes.clone(), self.params.clone());
+        Function {
+            attributes,
+            return_attributes,
+            params,
+            body_span: self.body_span.clone(),
+            body: OnceLock::new(),
+            ..*self
+        }
+    }
 }
 
 /// A function's parameter.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Param {
     /// Its type.
     pub ty: TypeId,

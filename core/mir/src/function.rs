@@ -143,6 +143,7 @@ pub struct Function {
     /// For each input instruction, the byte offset of its text from the start of the function's document.
     pub source_offsets: Arc<[u32]>,
 
+    amended_ir: Option<Arc<mird_ir::Function>>,
     pub(crate) insts: PrimaryMap<Inst, InstData>,
     pub(crate) nodes: Vec<InstNode>,
     pub(crate) operands: Vec<Operand>,
@@ -180,6 +181,7 @@ impl Function {
             call_sites: Vec::new(),
             substitutions: Vec::new(),
             source_offsets: Arc::default(),
+            amended_ir: None,
             insts: PrimaryMap::new(),
             nodes: Vec::new(),
             operands: Vec::new(),
@@ -197,7 +199,16 @@ impl Function {
 
     /// The IR function: its attributes, parameters and linkage.
     pub fn ir(&self) -> &mird_ir::Function {
-        self.module.function(self.global).expect("a machine function is made for an IR function")
+        let original = || self.module.function(self.global);
+        self.amended_ir.as_deref().or_else(original).expect("a machine function is made for an IR function")
+    }
+
+    /// Goes on as if the IR function had this attribute. The reserved registers must be computed again.
+    pub fn set_attribute(&mut self, key: &str, value: &str) {
+        self.amended_ir = Some(Arc::new(self.ir().with_attribute(key, value)));
+        let FunctionInfo { flat_work_group_sizes, waves_per_eu, min_num_agprs, .. } = FunctionInfo::initial(self);
+        let info = std::mem::take(&mut self.info);
+        self.info = FunctionInfo { flat_work_group_sizes, waves_per_eu, min_num_agprs, ..info };
     }
 
     /// Whether the function has all the given properties.

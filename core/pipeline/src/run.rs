@@ -1,5 +1,6 @@
 //! Takes one function through a plan.
 
+use std::ops::Range;
 use std::time::{Duration, Instant};
 
 use mird_analysis::{Context, Keep, PassError};
@@ -23,13 +24,25 @@ impl Plan {
         &self,
         f: &mut Function,
         cx: &mut Context,
-        mut after: impl FnMut(usize, &Function, &mut Context),
+        after: impl FnMut(usize, &mut Function, &mut Context),
     ) -> Result<Vec<PassRecord>, Failure> {
-        if let Some(step) = self.steps.iter().find(|step| !step.pass.takes_generic) {
+        self.run_steps(0..self.steps.len(), f, cx, after)
+    }
+
+    /// Runs some of the steps, as [`Plan::run`] does. `cx` must be as the steps before them left it.
+    pub fn run_steps(
+        &self,
+        steps: Range<usize>,
+        f: &mut Function,
+        cx: &mut Context,
+        mut after: impl FnMut(usize, &mut Function, &mut Context),
+    ) -> Result<Vec<PassRecord>, Failure> {
+        if let Some(step) = self.steps[steps.clone()].iter().find(|step| !step.pass.takes_generic) {
             refuse_generic_registers(f, step.pass)?;
         }
-        let mut records = Vec::with_capacity(self.steps.len());
-        for (index, step) in self.steps.iter().enumerate() {
+        let mut records = Vec::with_capacity(steps.len());
+        for index in steps {
+            let step = &self.steps[index];
             records.push(guard(step.pass.name, || step.run(f, cx))?);
             if cx.options.verify_each && !f.has(Properties::FAILS_VERIFICATION) {
                 crate::unit::verify(f, &format!("after {}", step.pass.name))?;
@@ -38,9 +51,24 @@ impl Plan {
         }
         Ok(records)
     }
+
+    /// How many steps come before the first allocator: all of them if there is none.
+    pub fn steps_before_allocation(&self) -> usize {
+        self.steps.iter().position(Step::is_allocator).unwrap_or(self.steps.len())
+    }
+
+    /// What to call the point after `steps` steps: the last of them, or `input`.
+    pub fn point_name(&self, steps: usize) -> String {
+        steps.checked_sub(1).map_or_else(|| "input".into(), |last| self.steps[last].boundary().to_string())
+    }
 }
 
 impl Step {
+    /// Whether the step gives registers to values.
+    pub fn is_allocator(&self) -> bool {
+        matches!(self.pass.name, "greedy" | "regallocfast")
+    }
+
     fn run(&self, f: &mut Function, cx: &mut Context) -> Result<PassRecord, Failure> {
         let pass = self.pass;
         let is_empty = f.blocks().is_empty();

@@ -23,7 +23,7 @@ data! {
     }
 
     /// A number of registers in each file.
-    #[derive(Copy, Eq)]
+    #[derive(Copy, Eq, Hash)]
     pub struct RegisterCounts {
         /// Scalar registers.
         pub sgprs: u32,

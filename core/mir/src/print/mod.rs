@@ -41,6 +41,13 @@ pub fn vreg(f: &Function, reg: crate::VReg) -> String {
     out
 }
 
+/// A stack object's printed id, such as `%stack.2`.
+pub fn frame_index(f: &Function, index: crate::FrameIndex) -> String {
+    let mut out = String::new();
+    Printer::new(f, false, &mut out).unnamed_frame_index(index);
+    out
+}
+
 struct Printer<'a> {
     f: &'a Function,
     simplify: bool,

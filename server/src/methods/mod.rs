@@ -1,0 +1,8 @@
+//! The answers to the protocol's methods, by subject.
+
+mod info;
+mod modules;
+mod queries;
+mod runs;
+mod sweep;
+mod timeline;
