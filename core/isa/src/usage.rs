@@ -1,8 +1,9 @@
 //! Which physical registers a function touches.
 
+use fixedbitset::FixedBitSet;
 use mird_ir::Attr;
 use mird_mir::{Function, InstRef, Operand, RegMask};
-use mird_target::{PhysReg, RegClass, UnitSet};
+use mird_target::{NUM_REGS, PhysReg, RegClass, UnitSet};
 use smallvec::SmallVec;
 
 /// The physical registers that a function names or clobbers, as one scan found them.
@@ -21,15 +22,18 @@ impl PhysUsage {
     pub fn of(f: &Function) -> PhysUsage {
         let mut usage = PhysUsage::default();
         let mut masks = SmallVec::<[RegMask; 4]>::new();
+        // Most operands repeat an earlier one, which is quicker to see than its units are to insert.
+        let mut seen = FixedBitSet::with_capacity(2 * NUM_REGS);
         for inst in f.all_insts().map(|inst| f.inst(inst)).filter(|inst| !inst.is_debug()) {
             let writes_matter = !is_final_call(inst);
             for operand in inst.operands() {
                 match *operand {
                     Operand::Reg(operand) => {
                         let Some(reg) = operand.phys() else { continue };
-                        usage.named.insert(reg);
-                        if operand.is_def() && writes_matter {
-                            usage.written.insert(reg);
+                        let is_write = operand.is_def() && writes_matter;
+                        if !seen.put(2 * usize::from(reg.0) + usize::from(is_write)) {
+                            usage.named.insert(reg);
+                            usage.written.extend(is_write.then_some(reg));
                         }
                     }
                     Operand::Mask(mask) if !masks.contains(&mask) => {

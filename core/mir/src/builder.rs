@@ -26,11 +26,13 @@ pub struct Builder<'f> {
 
 impl Function {
     /// Starts an instruction that [`Builder::finish`] inserts at `at`.
+    #[inline]
     pub fn build(&mut self, at: impl Into<At>, opcode: Opcode) -> Builder<'_> {
         Builder { at: Some(at.into()), ..self.build_detached(opcode) }
     }
 
     /// Starts an instruction that [`Builder::finish`] leaves outside any block.
+    #[inline]
     pub fn build_detached(&mut self, opcode: Opcode) -> Builder<'_> {
         Builder {
             function: self,
@@ -48,53 +50,65 @@ impl Function {
 
 impl Builder<'_> {
     /// Adds any operand, without the tie that it may have had.
+    #[inline]
     pub fn operand(mut self, operand: impl Into<Operand>) -> Self {
-        let operand = operand.into();
+        self.push(operand.into());
+        self
+    }
+
+    fn push(&mut self, operand: Operand) {
         if operand.is_implicit() || matches!(self.opcode, op::INLINEASM | op::INLINEASM_BR) {
             self.operands.push(operand);
         } else {
             self.operands.insert(self.explicit, operand);
             self.explicit += 1;
         }
-        self
     }
 
     /// Adds several operands.
+    #[inline]
     pub fn operands(self, operands: impl IntoIterator<Item = impl Into<Operand>>) -> Self {
         operands.into_iter().fold(self, Self::operand)
     }
 
     /// Adds a register with the given flags.
+    #[inline]
     pub fn reg(self, reg: impl Into<Reg>, flags: RegFlags) -> Self {
         self.operand(RegOperand::new(reg, flags))
     }
 
     /// Adds an output.
+    #[inline]
     pub fn def(self, reg: impl Into<Reg>) -> Self {
         self.reg(reg, RegFlags::DEF)
     }
 
     /// Adds an input.
+    #[inline]
     pub fn read(self, reg: impl Into<Reg>) -> Self {
         self.reg(reg, RegFlags::empty())
     }
 
     /// Adds an input that is the value's last use.
+    #[inline]
     pub fn kill(self, reg: impl Into<Reg>) -> Self {
         self.reg(reg, RegFlags::KILL)
     }
 
     /// Adds an implicit input.
+    #[inline]
     pub fn implicit(self, reg: impl Into<Reg>) -> Self {
         self.reg(reg, RegFlags::IMPLICIT)
     }
 
     /// Adds an implicit output.
+    #[inline]
     pub fn implicit_def(self, reg: impl Into<Reg>) -> Self {
         self.reg(reg, RegFlags::IMPLICIT_DEF)
     }
 
     /// Adds an immediate.
+    #[inline]
     pub fn imm(self, value: i64) -> Self {
         self.operand(Operand::Imm(value))
     }
@@ -111,6 +125,7 @@ impl Builder<'_> {
     }
 
     /// Adds a memory operand.
+    #[inline]
     pub fn memory(mut self, access: MemOperand) -> Self {
         self.memory.push(access);
         self
@@ -123,30 +138,35 @@ impl Builder<'_> {
     }
 
     /// Adds instruction flags.
+    #[inline]
     pub fn flags(mut self, flags: InstFlags) -> Self {
         self.flags |= flags;
         self
     }
 
     /// Sets the source position.
+    #[inline]
     pub fn location(mut self, location: DebugLoc) -> Self {
         self.location = location;
         self
     }
 
     /// Takes the origin of the instruction that this one is made for.
+    #[inline]
     pub fn origin_of(mut self, inst: Inst) -> Self {
         self.origin = self.function.inst(inst).origin();
         self
     }
 
     /// Takes the source position and the origin of the instruction that this one is made for.
+    #[inline]
     pub fn like(self, inst: Inst) -> Self {
         let location = self.function.inst(inst).location();
         self.location(location).origin_of(inst)
     }
 
     /// Goes on with `more` if `condition` holds.
+    #[inline]
     pub fn when(self, condition: bool, more: impl FnOnce(Self) -> Self) -> Self {
         if condition { more(self) } else { self }
     }

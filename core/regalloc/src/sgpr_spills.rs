@@ -29,32 +29,33 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
     if !f.frame.has_objects() {
         return Ok(());
     }
-    let mut definitions = Definitions::default();
+    let mut exec_holder = None;
     if cx.options.spill_sgpr_to_vgpr && f.info.has_spilled_sgprs {
         let callee_slots: Vec<FrameIndex> = saved.saves.iter().filter_map(|save| save.slot).collect();
-        lower_spills(f, cx, &callee_slots, &mut definitions)?;
-        definitions.insert(f, &mut cx.analyses);
-        set_aside_whole_wave_vgprs(f, cx.options.whole_wave_vgprs as usize)?;
+        lower_spills(f, cx, &callee_slots)?.insert(f, &mut cx.analyses);
         let in_virtual_lanes: Vec<FrameIndex> = f.info.spills.virtual_lanes.keys().copied().collect();
         if !in_virtual_lanes.is_empty() {
+            let usage = PhysUsage::of(f);
+            set_aside_whole_wave_vgprs(f, &usage, cx.options.whole_wave_vgprs as usize)?;
+            exec_holder = lowest_exec_holder(f, &usage);
             forget_debug_slots(f, |slot| in_virtual_lanes.binary_search(&slot).is_ok());
         }
         remove_lane_slots(f);
     }
     // Only the spills and copies of whole-wave registers need a place to keep EXEC.
-    f.info.sgpr_for_exec_copy = f.info.sgpr_for_exec_copy.filter(|_| !definitions.0.is_empty()).map(|current| {
-        let lowest = PhysUsage::of(f).unused(f, Wave::of(&f.subtarget).mask_class).next();
-        lowest.filter(|lowest| lowest.index() < current.index()).unwrap_or(current)
-    });
+    f.info.sgpr_for_exec_copy = exec_holder;
     Ok(())
 }
 
-fn lower_spills(
-    f: &mut Function,
-    cx: &mut Context,
-    callee_slots: &[FrameIndex],
-    definitions: &mut Definitions,
-) -> PassResult {
+/// The SGPRs that were set aside to keep EXEC, or lower ones that allocation left unused.
+fn lowest_exec_holder(f: &Function, usage: &PhysUsage) -> Option<PhysReg> {
+    let (current, lowest) = (f.info.sgpr_for_exec_copy?, usage.unused(f, Wave::of(&f.subtarget).mask_class).next());
+    lowest.filter(|lowest| lowest.index() < current.index()).or(Some(current))
+}
+
+/// Replaces the spills whose slots get lanes, and returns where the virtual VGPRs of those lanes must be defined.
+fn lower_spills(f: &mut Function, cx: &mut Context, callee_slots: &[FrameIndex]) -> PassResult<Definitions> {
+    let mut definitions = Definitions::default();
     let is_pseudo = |inst: &Inst| is_sgpr_spill(f.inst(*inst).opcode()) && !is_lane_spill(f.inst(*inst).opcode());
     let pseudos: Vec<Inst> = f.blocks().iter().flat_map(|block| f.bundles(*block)).filter(is_pseudo).collect();
     for pseudo in pseudos {
@@ -79,7 +80,7 @@ fn lower_spills(
             }
         }
     }
-    Ok(())
+    Ok(definitions)
 }
 
 /// Erases a spill. The first of its lane writes, or the last of its lane reads, takes its index.
@@ -152,12 +153,9 @@ impl Definitions {
 }
 
 /// Keeps the whole-wave round to the highest free VGPRs: one for each VGPR of lanes, up to `limit`.
-fn set_aside_whole_wave_vgprs(f: &mut Function, limit: usize) -> PassResult {
-    if f.info.spills.lane_vgprs.is_empty() {
-        return Ok(());
-    }
+fn set_aside_whole_wave_vgprs(f: &mut Function, usage: &PhysUsage, limit: usize) -> PassResult {
     let wanted = f.info.spills.lane_vgprs.len().min(limit);
-    let (reserved, usage) = (reserved_units(f), PhysUsage::of(f));
+    let reserved = reserved_units(f);
     let budget = class::VGPR_32.regs().iter().copied().take(f.vector_budget().vgprs.count as usize);
     let is_free = |reg: &PhysReg| !reserved.overlaps(*reg) && !usage.named.overlaps(*reg);
     let pool: Vec<PhysReg> = budget.clone().rev().filter(is_free).take(wanted).collect();

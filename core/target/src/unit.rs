@@ -51,8 +51,8 @@ pub struct UnitSet([u64; WORDS]);
 #[inline]
 fn window(reg: PhysReg) -> (usize, u64, u64) {
     let units = reg.units();
-    let bits = ((1u128 << (units.end - units.start)) - 1) << (units.start % 64);
-    (units.start / 64, bits as u64, (bits >> 64) as u64)
+    let (ones, shift) = (u64::MAX.unbounded_shr(64 - (units.end - units.start) as u32), units.start % 64);
+    (units.start / 64, ones << shift, ones >> 1 >> (63 - shift))
 }
 
 impl UnitSet {

@@ -93,8 +93,9 @@ pub(super) struct Claims {
 impl Claims {
     #[inline]
     pub fn clear(&mut self) {
-        while let Some(reg) = self.touched.pop() {
-            self.release(reg);
+        for reg in self.touched.drain(..) {
+            self.taken.remove(reg);
+            self.physical_inputs.remove(reg);
         }
         self.masks.clear();
     }
@@ -114,8 +115,10 @@ impl Claims {
 
     #[inline]
     pub fn release(&mut self, reg: PhysReg) {
-        self.taken.remove(reg);
-        self.physical_inputs.remove(reg);
+        if !self.touched.is_empty() {
+            self.taken.remove(reg);
+            self.physical_inputs.remove(reg);
+        }
     }
 
     pub fn is_clobbered(&self, f: &Function, reg: PhysReg) -> bool {

@@ -52,7 +52,7 @@ impl InstAllocator<'_, '_> {
             self.evict_clobbered()?;
         }
         if shape.has_physical_inputs {
-            self.fix_physical_inputs()?;
+            self.fix_physical_inputs(shape.has_virtual_inputs)?;
         }
         if shape.has_virtual_inputs {
             self.assign_inputs(is_bundle.then_some(&mut header))?;
@@ -135,13 +135,16 @@ impl InstAllocator<'_, '_> {
         Ok(())
     }
 
-    fn fix_physical_inputs(&mut self) -> PassResult {
+    /// Keeps the physical inputs, and with `claim` keeps the virtual ones from them.
+    fn fix_physical_inputs(&mut self, claim: bool) -> PassResult {
         for index in 0..self.len() {
             if let Some((at, operand)) = self.reg_at(index).filter(|(_, operand)| operand.reads())
                 && let Some(reg) = self.tracked(operand)
             {
                 self.fix(at, reg, RegFlags::KILL)?;
-                self.claims.take(reg);
+                if claim {
+                    self.claims.take(reg);
+                }
             }
         }
         Ok(())

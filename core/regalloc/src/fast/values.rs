@@ -134,12 +134,14 @@ impl<'run> Values<'run> {
     /// Returns whether any part was busy.
     #[inline]
     pub fn evict(&mut self, f: &mut Function, inst: Inst, reg: PhysReg) -> PassResult<bool> {
-        let was_busy = !self.units.is_free(reg);
+        if self.units.is_free(reg) {
+            return Ok(false);
+        }
         if self.units.holds_value(reg) {
             self.evict_values(f, inst, reg)?;
         }
         self.units.free(reg);
-        Ok(was_busy)
+        Ok(true)
     }
 
     fn evict_values(&mut self, f: &mut Function, inst: Inst, reg: PhysReg) -> PassResult {
