@@ -74,7 +74,14 @@ pub static PASSES: &[Pass] = &[
     Pass::new("virtregrewriter", mird_regalloc::rewriter::run)
         .keeps(Keep::CFG.union(Keep::INTERVALS).union(Keep::LIVE_STACKS).union(Keep::DEBUG_VARIABLES)),
     // Between and after the rounds
-
+    Pass::new("amdgpu-nsa-reassign", mird_regalloc::sequential_addresses::run).keeps(Keep::all()),
+    Pass::new("amdgpu-rewrite-agpr-copy-mfma", mird_regalloc::accumulator_copies::run)
+        .keeps(Keep::all())
+        .optimization(),
+    Pass::new("amdgpu-mark-last-scratch-load", mird_regalloc::last_scratch_load::run).keeps(Keep::all()).optimization(),
+    Pass::new("stack-slot-coloring", mird_regalloc::slot_coloring::run)
+        .keeps(Keep::CFG.union(Keep::INTERVALS).union(Keep::DEBUG_VARIABLES))
+        .optimization(),
     // Clean-up after allocation
     Pass::new("machine-cp", cleanup::copies::run).optimization().needs(Properties::NO_VREGS).keeps(Keep::CFG),
     Pass::new("machinelicm", cleanup::hoist::run).optimization().needs(Properties::NO_VREGS),

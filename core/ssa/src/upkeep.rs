@@ -73,6 +73,7 @@ impl Upkeep for Analyses {
         let (head, rest) = (f.block_of(inst), f.next_bundle(inst)?);
         let live_ins = LiveRegs::at(f, rest.into());
         let tail = f.split_block(rest.into());
+        f[tail].ir_block = f[head].ir_block;
         live_ins.append_to_live_ins(f, tail);
         self.edges_changed();
         if let Some(indexes) = self.existing_indexes() {

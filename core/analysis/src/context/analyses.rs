@@ -79,6 +79,8 @@ analyses! {
     bare_indexes: crate::SlotIndexes = SLOT_INDEXES,
 
     // Allocation
+    /// The debug instructions, while they are out of the function.
+    debug_variables: crate::DebugVariables = DEBUG_VARIABLES,
     /// The registers and slots that virtual registers were given.
     assignment: crate::allocation::Assignment = ASSIGNMENT,
     /// Which virtual registers occupy each physical one.

@@ -109,6 +109,8 @@ options! {
     "amdgpu-remove-redundant-endcf" remove_redundant_end_cf: bool = true,
     /// The width of a branch's offset field, for deciding which branches are long.
     "amdgpu-s-branch-bits" branch_offset_bits: u32 = 16,
+    /// Give each spilled value a stack slot of its own.
+    "no-stack-slot-sharing" no_slot_sharing: bool = false,
     /// The allocator of SGPRs.
     "sgpr-regalloc" sgpr_allocator: Option<Allocator> = None,
     /// The allocator of whole-wave VGPRs.

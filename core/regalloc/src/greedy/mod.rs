@@ -43,6 +43,7 @@ use self::work::{Flow, Work};
 pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
     let round = cx.round;
     cx.analyses.intervals(f);
+    cx.analyses.take_debug_values(f);
     mird_isa::refresh_reserved(f);
     if !f.vregs().any(|reg| f.is_referenced(reg) && round.allocates(f, reg)) {
         return Ok(());
@@ -58,6 +59,7 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
         dominators: Some(dominators),
         loops: Some(loops),
         frequencies: Some(frequencies),
+        debug_variables: Some(debug_variables),
         slot_ranges,
         ..
     } = &mut cx.analyses
@@ -72,6 +74,7 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
         flow: Flow { dominators, loops, frequencies },
         orders: &orders,
         slots: slot_ranges.get_or_insert_default(),
+        debug_variables,
         observer: &mut cx.observer,
         kept_for_remat: Vec::new(),
         options: cx.options,

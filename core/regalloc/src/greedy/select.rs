@@ -85,6 +85,7 @@ impl Selector {
         if let Some(relabel) = work.live.spread_if_crowded() {
             work.seats.relabel(work.live, &relabel);
             work.slots.relabel(&relabel);
+            work.debug_variables.relabel(&relabel);
             self.spiller.relabel(&relabel);
         }
         Ok(())

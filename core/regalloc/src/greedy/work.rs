@@ -28,6 +28,7 @@ pub struct Work<'a> {
     pub seats: Seats<'a>,
     pub queue: Queue,
     pub slots: &'a mut SlotRanges,
+    pub debug_variables: &'a mut mird_analysis::DebugVariables,
     pub observer: &'a mut Observer,
     pub weigher: Weigher,
     /// Dead defs that stay until the end, so that their values can still be recomputed.
@@ -86,6 +87,7 @@ impl Work<'_> {
 
     /// Notes that `old` was replaced by `new`.
     pub fn did_split(&mut self, old: VReg, kind: SplitKind, new: &[VReg]) {
+        self.debug_variables.split(self.f, self.live, old, new);
         self.observer.record(self.f, old, || Decision::Split { kind, into: new.to_vec() });
     }
 

@@ -21,6 +21,7 @@ use self::operands::Renamer;
 /// Rewrites the registers that have been assigned.
 pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
     cx.analyses.intervals(f);
+    cx.analyses.take_debug_values(f);
     let analyses = &mut cx.analyses;
     let (Some(live), assignment) = (&mut analyses.intervals, &*analyses.assignment.get_or_insert_default()) else {
         unreachable!("the intervals were just computed")
@@ -49,6 +50,7 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
     rewritten.dedup();
     rewritten.into_iter().for_each(|phys| live.units.forget(phys));
     if cx.round.is_last() {
+        analyses.debug_variables.take().unwrap_or_default().restore(f, &live.indexes, assignment);
         forget_virtual_registers(f)?;
     }
     Ok(())

@@ -45,6 +45,7 @@ impl Spiller {
         let mut spill =
             Spill { work, stores, original, regs: vec![reg], inner_copies, new_regs: Vec::new(), dead: Vec::new() };
         spill.add_snippets(reg);
+        let replaced = SmallVec::<[VReg; 4]>::from_slice(&spill.regs);
         remat::replace_uses(&mut spill)?;
         if !spill.regs.is_empty() {
             let slot = spill.move_to_slot(reg)?;
@@ -55,6 +56,9 @@ impl Spiller {
             });
         }
         spill.work.finish_registers(&spill.new_regs);
+        for old in replaced {
+            spill.work.debug_variables.split(spill.work.f, spill.work.live, old, &spill.new_regs);
+        }
         Ok(spill.new_regs)
     }
 
