@@ -108,8 +108,11 @@ impl Narrowing {
         for sub in subranges {
             match self.parts.iter().find(|(part, _)| part.lanes() == sub.lanes) {
                 Some((_, SubReg::NONE)) => interval.main = sub.range,
-                Some((_, part)) => drop(interval.add_subrange(part.lanes(), sub.range)),
-                None => return drop(live.recompute(f, new)),
+                Some((_, part)) => _ = interval.add_subrange(part.lanes(), sub.range),
+                None => {
+                    live.recompute(f, new);
+                    return;
+                }
             }
         }
         if interval.is_empty() {

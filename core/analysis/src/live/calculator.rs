@@ -2,6 +2,8 @@
 
 use mird_mir::{Block, Function};
 
+use super::build::Accesses;
+use super::flood::Flood;
 use super::range_edit::any_between;
 use super::{LiveRange, Reach, Segment, SlotIndex, SlotIndexes, ValueId};
 use crate::Dominators;
@@ -64,6 +66,8 @@ pub struct RangeCalculator {
     dominators: Option<(Dominators, [usize; 2])>,
     region: Vec<Block>,
     queue: Vec<Block>,
+    pub(super) accesses: Accesses,
+    pub(super) flood: Flood,
 }
 
 impl RangeCalculator {

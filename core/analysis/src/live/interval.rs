@@ -174,8 +174,10 @@ impl LiveInterval {
             self.subranges.push(fresh);
         }
         let added = self.subranges.len() - existing;
-        self.subranges[existing..].reverse();
-        self.subranges.rotate_right(added);
+        if added > 0 {
+            self.subranges[existing..].reverse();
+            self.subranges.rotate_right(added);
+        }
     }
 
     /// The interval as llc prints it, without the weight.

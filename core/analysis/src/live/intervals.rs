@@ -108,7 +108,9 @@ impl IndexMut<VReg> for LiveIntervals {
 impl LiveIntervals {
     /// Computes every virtual register's interval. One with a dead def is split into its connected parts.
     pub fn compute(f: &mut Function, indexes: SlotIndexes) -> LiveIntervals {
-        let virt = VirtualIntervals { intervals: vec![None; f.num_vregs()], blank: LiveInterval::new(VReg(0)) };
+        let mut intervals = Vec::with_capacity(f.num_vregs() + f.num_vregs() / 2);
+        intervals.resize_with(f.num_vregs(), || None);
+        let virt = VirtualIntervals { intervals, blank: LiveInterval::new(VReg(0)) };
         let mut live = LiveIntervals {
             indexes,
             virt,
@@ -130,8 +132,7 @@ impl LiveIntervals {
 
     fn compute_interval(&mut self, f: &mut Function, reg: VReg) -> bool {
         let interval = self.virt.put(LiveInterval::new(reg));
-        self.calculator.build_interval(f, &self.indexes, interval);
-        interval.mark_dead_values(f, &self.indexes, None)
+        self.calculator.build_interval(f, &self.indexes, interval) && interval.mark_dead_values(f, &self.indexes, None)
     }
 
     /// Whether a register has an interval.

@@ -8,6 +8,7 @@ mod build;
 mod calculator;
 mod components;
 mod dead_defs;
+mod flood;
 mod indexes;
 mod interval;
 mod intervals;

@@ -42,12 +42,20 @@ impl Segment {
 }
 
 /// The stretches over which a register, some lanes of it, a unit or a stack slot is live.
-#[derive(Clone, PartialEq, Eq, Debug, Default)]
+#[derive(PartialEq, Eq, Debug, Default)]
 pub struct LiveRange {
     /// In order and disjoint. Two that touch have different values.
     pub segments: SmallVec<[Segment; 1]>,
     /// Where each value is defined: a block's start for a PHI value, [`SlotIndex::MAX`] for an unused number.
     pub(super) defs: SmallVec<[SlotIndex; 2]>,
+}
+
+// A derived clone would copy element by element.
+impl Clone for LiveRange {
+    #[inline]
+    fn clone(&self) -> LiveRange {
+        LiveRange { segments: SmallVec::from_slice(&self.segments), defs: SmallVec::from_slice(&self.defs) }
+    }
 }
 
 /// What a range does at one instruction.
@@ -141,7 +149,10 @@ impl LiveRange {
     /// The position of the first segment that ends after `index`, or the number of segments.
     #[inline]
     pub fn find(&self, index: SlotIndex) -> usize {
-        self.segments.partition_point(|segment| segment.end <= index)
+        match &self.segments[..] {
+            [only] => usize::from(only.end <= index),
+            segments => segments.partition_point(|segment| segment.end <= index),
+        }
     }
 
     /// Like [`LiveRange::find`], for an answer that is at `from` or probably soon after.

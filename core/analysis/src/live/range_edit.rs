@@ -26,6 +26,18 @@ pub(super) fn any_between(points: &[SlotIndex], start: SlotIndex, end: SlotIndex
     points.iter().any(|point| (start..end).contains(point))
 }
 
+impl Segment {
+    /// Grows over a segment that starts no earlier, if they overlap, or touch and have one value.
+    #[inline]
+    fn absorb(&mut self, next: Segment) -> bool {
+        let joins = self.end > next.start || (self.end == next.start && self.value == next.value);
+        if joins {
+            self.end = self.end.max(next.end);
+        }
+        joins
+    }
+}
+
 impl LiveRange {
     /// Forgets all segments and values.
     pub fn clear(&mut self) {
@@ -126,35 +138,50 @@ impl LiveRange {
 
     /// Adds many segments at once, in any order. Where they overlap others, the values must agree.
     pub fn add_segments(&mut self, new: impl IntoIterator<Item = Segment>) {
-        let mut new: SmallVec<[Segment; 16]> = new.into_iter().collect();
-        if let [only] = new[..] {
-            self.add_segment(only);
+        let mut new: SmallVec<[Segment; 32]> = new.into_iter().collect();
+        new.sort_unstable_by_key(|segment| segment.start);
+        self.add_sorted(&new, |value| value);
+    }
+
+    /// Adds segments that are in order, each with the value that `map` gives for its own.
+    fn add_sorted(&mut self, new: &[Segment], map: impl Fn(ValueId) -> ValueId) {
+        let mapped = |segment: &Segment| Segment { value: map(segment.value), ..*segment };
+        if let [only] = new {
+            self.add_segment(mapped(only));
             return;
         }
-        new.sort_by_key(|segment| segment.start);
-        let Some(first) = new.first() else { return };
-        let untouched = self.find(first.start.just_before());
-        let old: SmallVec<[Segment; 16]> = SmallVec::from_slice(&self.segments[untouched..]);
-        self.segments.truncate(untouched);
-        self.segments.reserve(old.len() + 1);
-        let mut old = old.into_iter().peekable();
-        for segment in new {
-            while let Some(earlier) = old.next_if(|old| old.start <= segment.start) {
-                self.append(earlier);
+        // Merge from the back, then join what touches from the first change on.
+        let mut old = self.segments.len();
+        self.segments.extend_from_slice(new);
+        let segments = &mut self.segments[..];
+        for (before, segment) in new.iter().enumerate().rev() {
+            while old > 0 && segments[old - 1].start > segment.start {
+                segments[old + before] = segments[old - 1];
+                old -= 1;
             }
-            self.append(segment);
+            segments[old + before] = mapped(segment);
         }
-        old.for_each(|later| self.append(later));
+        self.join_neighbours(old.saturating_sub(1));
+    }
+
+    /// From the segment at `last` on, joins those that overlap, or touch and have one value.
+    fn join_neighbours(&mut self, mut last: usize) {
+        let segments = &mut self.segments[..];
+        for at in last + 1..segments.len() {
+            let next = segments[at];
+            if !segments[last].absorb(next) {
+                last += 1;
+                segments[last] = next;
+            }
+        }
+        self.segments.truncate(last + 1);
     }
 
     /// Adds a segment that starts no earlier than any other.
     #[inline]
     pub fn append(&mut self, new: Segment) {
-        match self.segments.last_mut() {
-            Some(last) if last.end > new.start || (last.end == new.start && last.value == new.value) => {
-                last.end = last.end.max(new.end);
-            }
-            _ => self.segments.push(new),
+        if !self.segments.last_mut().is_some_and(|last| last.absorb(new)) {
+            self.segments.push(new);
         }
     }
 
@@ -238,27 +265,31 @@ impl LiveRange {
     /// Changes the value of every segment, and joins those that then touch.
     pub fn map_values(&mut self, mut map: impl FnMut(ValueId) -> ValueId) {
         self.segments.iter_mut().for_each(|segment| segment.value = map(segment.value));
-        self.segments.dedup_by(|later, kept| {
-            let joins = kept.value == later.value && kept.end == later.start;
-            if joins {
-                kept.end = later.end;
-            }
-            joins
-        });
+        self.join_neighbours(0);
     }
 
     /// Adds the segments of `other`, or only those of its value `only`, as the value `as_value`.
     pub fn merge_as_value(&mut self, other: &LiveRange, only: Option<ValueId>, as_value: ValueId) {
-        let chosen = other.segments.iter().filter(|segment| only.is_none_or(|only| segment.value == only));
-        self.add_segments(chosen.map(|segment| Segment { value: as_value, ..*segment }));
+        match only {
+            None => self.add_sorted(&other.segments, |_| as_value),
+            Some(only) => {
+                let chosen = other.segments.iter().filter(|segment| segment.value == only);
+                self.add_segments(chosen.map(|segment| Segment { value: as_value, ..*segment }));
+            }
+        }
     }
 
-    /// Unites two ranges. The maps give, for each value of this range and of `other`, its position in `defs`.
-    pub fn join(&mut self, other: &LiveRange, ours: &[ValueId], theirs: &[ValueId], defs: &[SlotIndex]) {
-        self.map_values(|value| ours[value.index()]);
-        self.defs = SmallVec::from_slice(defs);
-        self.add_segments(
-            other.segments.iter().map(|segment| Segment { value: theirs[segment.value.index()], ..*segment }),
-        );
+    /// Unites two ranges. `ours` and `theirs` give each value of this range and of `other` its position in `defs`.
+    pub fn join(
+        &mut self,
+        other: &LiveRange,
+        ours: impl Fn(ValueId) -> ValueId,
+        theirs: impl Fn(ValueId) -> ValueId,
+        defs: &[SlotIndex],
+    ) {
+        self.map_values(ours);
+        self.defs.clear();
+        self.defs.extend_from_slice(defs);
+        self.add_sorted(&other.segments, theirs);
     }
 }

@@ -2,40 +2,30 @@
 
 use mird_isa::set_flag_where;
 use mird_mir::{Block, Function, Inst, RegFlags, RegOperand, VReg};
-use rustc_hash::FxHashSet;
+use mird_target::LaneMask;
 use smallvec::SmallVec;
 
-use super::{LiveInterval, LiveIntervals, LiveRange, Segment, SlotIndex, SlotIndexes, SubRange, ValueId, tracks_lanes};
+use super::flood::Flood;
+use super::{LiveInterval, LiveIntervals, LiveRange, SlotIndex, SlotIndexes, SubRange, tracks_lanes};
 
 impl LiveRange {
     /// Keeps only what the defs and the reads at `readers` need. No value is added or removed.
-    fn shrink_to(&mut self, f: &Function, indexes: &SlotIndexes, readers: impl Iterator<Item = SlotIndex>) {
-        let mut needs: SmallVec<[(SlotIndex, ValueId); 16]> = SmallVec::new();
+    fn shrink_to(
+        &mut self,
+        f: &Function,
+        indexes: &SlotIndexes,
+        flood: &mut Flood,
+        readers: impl Iterator<Item = SlotIndex>,
+    ) {
+        flood.start(self);
         for reader in readers {
             let query = self.query(reader);
+            let Some(value) = query.value_in else { continue };
             // An early-clobber output that is tied to the input takes over a moment sooner.
             let end = query.value_defined().map_or(reader.reg(), |value| self.def(value));
-            needs.extend(query.value_in.map(|value| (end, value)));
+            flood.reach(f, indexes, (value, end), |end| self.value_before(end));
         }
-        let mut new = LiveRange::default();
-        new.segments.extend(self.values().map(|(value, def)| Segment::new(def, def.dead(), value)));
-        new.segments.sort_unstable_by_key(|segment| segment.start);
-        let mut live_out = FxHashSet::default();
-        while let Some((end, value)) = needs.pop() {
-            let block = indexes.block_before(end);
-            let start = indexes.block_start(block);
-            let is_local = new.extend_in_block(&[], start, end).value().is_some();
-            if !is_local {
-                new.add_segment(Segment::new(start, end, value));
-            } else if self.def(value) != start {
-                continue;
-            }
-            for &source in f[block].predecessors().iter().filter(|source| live_out.insert(**source)) {
-                let end = indexes.block_end(source);
-                needs.extend(self.value_before(end).map(|outgoing| (end, if is_local { outgoing } else { value })));
-            }
-        }
-        self.segments = new.segments;
+        flood.finish(f, indexes, self);
     }
 
     /// The position of a value's segment, if nothing reads the value.
@@ -57,12 +47,12 @@ impl LiveRange {
                 stack.extend(f[block].successors().iter().rev());
             }
         };
-        let (mut stack, mut visited) = (Vec::new(), FxHashSet::default());
+        let mut stack = Vec::new();
         cut(self, &mut stack, indexes.block_at(kill), kill, query.end);
         while let Some(block) = stack.pop() {
             let start = indexes.block_start(block);
             let query = self.query(start);
-            if visited.insert(block) && query.value_in == Some(value) {
+            if query.value_in == Some(value) {
                 cut(self, &mut stack, block, start, query.end);
             }
         }
@@ -80,14 +70,6 @@ impl LiveRange {
 }
 
 impl SubRange {
-    /// Keeps only what the defs and the inputs that read these lanes of `reg` need. Dead PHI values go.
-    pub fn shrink_to_uses(&mut self, f: &Function, indexes: &SlotIndexes, reg: VReg) {
-        let lanes = self.lanes;
-        let readers = f.uses(reg).filter(|(_, input)| input.reads() && input.sub.lanes().overlaps(lanes));
-        self.shrink_to(f, indexes, readers.map(|(at, _)| indexes.of(f, at.inst)));
-        self.remove_dead_phis();
-    }
-
     fn remove_dead_phis(&mut self) {
         for value in self.value_ids() {
             if let Some(at) = Some(self.def(value)).filter(|def| def.is_block()).and_then(|def| self.dead_segment(def))
@@ -111,7 +93,8 @@ impl LiveInterval {
     ) -> bool {
         let (reg, mut any_dead) = (self.reg, false);
         let is_output = |operand: RegOperand| operand.is_def() && operand.reg == reg;
-        let has_lanes = tracks_lanes(f, reg);
+        let has_lanes =
+            tracks_lanes(f, reg) && f.defs(reg).any(|(_, output)| output.sub.is_some() && !output.is_undef());
         for value in self.value_ids() {
             let def = self.def(value);
             let at = self.find(def);
@@ -125,8 +108,9 @@ impl LiveInterval {
                 }
                 continue;
             }
-            let Some(inst) = indexes.inst_at(def) else { continue };
-            if has_lanes && (at == 0 || self.segments[at - 1].end < def) {
+            let starts_life = has_lanes && (at == 0 || self.segments[at - 1].end < def);
+            let Some(inst) = (starts_life || is_dead).then(|| indexes.inst_at(def)).flatten() else { continue };
+            if starts_life {
                 set_flag_where(f, inst, RegFlags::UNDEF, true, |output| is_output(output) && output.sub.is_some());
             }
             if is_dead {
@@ -138,36 +122,44 @@ impl LiveInterval {
         }
         any_dead
     }
-
-    /// Keeps only what the register's operands need, then does as [`LiveInterval::mark_dead_values`].
-    pub fn shrink_to_uses(&mut self, f: &mut Function, indexes: &SlotIndexes, dead: Option<&mut Vec<Inst>>) -> bool {
-        let reg = self.reg;
-        let mut readers: SmallVec<[SlotIndex; 16]> = SmallVec::new();
-        let mut inputs: SmallVec<[_; 16]> = SmallVec::new();
-        for (at, operand) in f.refs(reg).filter(|(_, operand)| !operand.is_undef()) {
-            if operand.is_use() || (operand.sub.is_some() && f.inst(at.inst).reads_and_writes(reg).0) {
-                let index = indexes.of(f, at.inst);
-                readers.push(index);
-                if self.has_subranges() && operand.is_use() && operand.reads() {
-                    inputs.push((index, operand.sub.lanes()));
-                }
-            }
-        }
-        for sub in &mut self.subranges {
-            let lanes = sub.lanes;
-            sub.shrink_to(f, indexes, inputs.iter().filter(|(_, read)| read.overlaps(lanes)).map(|(index, _)| *index));
-            sub.remove_dead_phis();
-        }
-        self.remove_empty_subranges();
-        self.shrink_to(f, indexes, readers.into_iter());
-        self.mark_dead_values(f, indexes, dead)
-    }
 }
 
 impl LiveIntervals {
-    /// [`LiveInterval::shrink_to_uses`] for the interval of a register.
+    /// Keeps of an interval only what the register's operands need, then does as [`LiveInterval::mark_dead_values`].
     pub fn shrink_to_uses(&mut self, f: &mut Function, reg: VReg, dead: Option<&mut Vec<Inst>>) -> bool {
+        self.shrink_lanes_to_uses(f, reg, LaneMask::ALL, dead)
+    }
+
+    /// Like [`LiveIntervals::shrink_to_uses`], where only the sub-ranges with any of `lanes` can be too long.
+    pub fn shrink_lanes_to_uses(
+        &mut self,
+        f: &mut Function,
+        reg: VReg,
+        lanes: LaneMask,
+        dead: Option<&mut Vec<Inst>>,
+    ) -> bool {
         self.ensure(f, reg);
-        self.virt[reg].shrink_to_uses(f, &self.indexes, dead)
+        let (interval, indexes, flood) = (&mut self.virt[reg], &self.indexes, &mut self.calculator.flood);
+        // Each reader with the lanes that it reads. A partial write reads none, and only needs the main range.
+        let mut readers: SmallVec<[(SlotIndex, LaneMask); 32]> = SmallVec::new();
+        for (at, operand) in f.refs(reg).filter(|(_, operand)| !operand.is_undef()) {
+            if operand.is_use() || (operand.sub.is_some() && f.inst(at.inst).reads_and_writes(reg).0) {
+                let read = if operand.is_use() && operand.reads() { operand.sub.lanes() } else { LaneMask::NONE };
+                readers.push((indexes.of(f, at.inst), read));
+            }
+        }
+        for sub in interval.subranges.iter_mut().filter(|sub| sub.lanes.overlaps(lanes)) {
+            let own = sub.lanes;
+            sub.shrink_to(
+                f,
+                indexes,
+                flood,
+                readers.iter().filter(|(_, read)| read.overlaps(own)).map(|(index, _)| *index),
+            );
+            sub.remove_dead_phis();
+        }
+        interval.remove_empty_subranges();
+        interval.shrink_to(f, indexes, flood, readers.iter().map(|(index, _)| *index));
+        interval.mark_dead_values(f, indexes, dead)
     }
 }

@@ -7,7 +7,7 @@ use mird_mir::{Function, Inst, OperandRef, RegFlags, RegOperand};
 use mird_target::{PhysReg, UnitSet};
 use rustc_hash::FxHashMap;
 
-use super::build::read_index;
+use super::build::access_index;
 use super::{LiveIntervals, LiveRange};
 
 /// The instructions that may name each physical register, in place of the use lists that those do not have.
@@ -160,7 +160,7 @@ impl LiveIntervals {
         }
         let inputs = mentions.operands(f, unit, true);
         let reads = inputs.iter().filter(|(_, input)| input.reads());
-        let points = reads.map(|(at, input)| read_index(f, indexes, *at, *input));
+        let points = reads.map(|(at, input)| access_index(f, indexes, *at, *input));
         self.calculator.extend_to_all(f, indexes, &mut ranges[at], points, &[]);
         inputs.into_iter().for_each(|(at, _)| f.set_flag(at, RegFlags::KILL, false));
     }

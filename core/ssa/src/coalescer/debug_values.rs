@@ -29,6 +29,10 @@ impl DebugValues {
         values
     }
 
+    pub fn names(&self, reg: VReg) -> bool {
+        self.0.contains_key(&reg)
+    }
+
     pub fn relabel(&mut self, relabel: &Relabel) {
         self.0.values_mut().flatten().for_each(|(index, _)| relabel.apply(index));
     }

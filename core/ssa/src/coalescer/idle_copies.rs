@@ -98,10 +98,11 @@ impl Coalescer<'_> {
             let query = sub.query(index);
             let Some(written) = query.value_defined() else { continue };
             let merged = query.value_in.map_or(written, |read| sub.merge_values(written, read));
-            if sources
-                .iter()
-                .filter_map(|source| sub.value_before(indexes.block_end(*source)))
-                .all(|value| value == written)
+            let mut entering = sources.iter().filter_map(|source| sub.value_before(indexes.block_end(*source)));
+            // llc lacks the second test, and so loses a value that is defined in the copy's own block.
+            let def = indexes.inst_at(sub.def(merged));
+            if entering.all(|value| value == written)
+                && def.is_none_or(|def| def == copy || self.f.inst(def).is_implicit_def())
             {
                 undefined |= sub.lanes;
                 sub.remove_value(merged);

@@ -1,14 +1,15 @@
 //! Makes two virtual registers one, by a [`Plan`]: merges their ranges and erases the copies between them.
 
-use mird_analysis::{LiveInterval, LiveRange, PassError, PassResult, SlotIndex, SubRange, ValueId};
+use mird_analysis::{LiveInterval, LiveRange, PassError, PassResult, SlotIndex, SlotIndexes, SubRange, ValueId};
 use mird_isa::set_flag_where;
-use mird_mir::{Inst, RegFlags, RegOperand, VReg};
+use mird_mir::{Function, Inst, RegFlags, RegOperand, VReg};
 use mird_target::{LaneMask, SubReg};
 use smallvec::SmallVec;
 
+use super::Coalescer;
 use super::pair::VirtualPair;
+use super::shortcut::Shortcut;
 use super::values::{Candidates, Fate, GONE, KEPT, Plan, Value};
-use super::{Coalescer, Excess};
 
 /// An interval with this many values is tried only [`LARGE_VISITS`] times, which bounds the pass's time.
 const LARGE_VALUES: usize = 100;
@@ -19,14 +20,42 @@ impl Plan {
         self.values[side].iter().enumerate().map(|(at, value)| (ValueId(at as u32), value))
     }
 
+    fn replaces_placeholder(&self, side: usize, value: &Value) -> bool {
+        let other = value.other.map(|other| &self.values[1 - side][other.index()]);
+        other.is_some_and(|other| other.is_placeholder && other.fate == Fate::Keep)
+    }
+
+    /// Cuts out what the ranges disagree about. Returns the points to extend the joined range to.
+    fn prune(&mut self, f: &Function, indexes: &SlotIndexes, ranges: &mut [&mut LiveRange; 2]) -> Vec<SlotIndex> {
+        let mut ends = Vec::new();
+        if !self.prunes {
+            return ends;
+        }
+        self.spread_pruning();
+        for side in [KEPT, GONE] {
+            for (id, value) in self.side(side) {
+                let def = ranges[side].def(id);
+                match value.fate {
+                    Fate::Replace => {
+                        ranges[1 - side].prune_value(f, indexes, def, &mut ends);
+                        ends.extend((!def.is_block() && !self.replaces_placeholder(side, value)).then_some(def));
+                    }
+                    Fate::Erase | Fate::Merge if value.is_pruned => {
+                        ranges[side].prune_value(f, indexes, def, &mut ends);
+                    }
+                    _ => {}
+                }
+            }
+        }
+        ends
+    }
+
     /// Merges the second range into the first, once they no longer disagree anywhere.
-    fn unite(&self, [kept, gone]: [&mut LiveRange; 2]) {
-        let defs: SmallVec<[SlotIndex; 8]> =
-            self.survivors.iter().map(|&(side, id)| [&*kept, &*gone][side].def(id)).collect();
-        let [ours, theirs] = self.values.each_ref().map(|values| -> SmallVec<[ValueId; 8]> {
-            values.iter().map(|value| value.number.unwrap_or(ValueId(0))).collect()
-        });
-        kept.join(gone, &ours, &theirs, &defs);
+    fn unite(&self, kept: &mut LiveRange, gone: &LiveRange) {
+        let defs: SmallVec<[SlotIndex; 32]> =
+            self.survivors.iter().map(|&(side, id)| [&*kept, gone][side].def(id)).collect();
+        let number = |side: usize| move |id: ValueId| self.values[side][id.index()].number.unwrap_or(id);
+        kept.join(gone, number(KEPT), number(GONE), &defs);
     }
 }
 
@@ -37,32 +66,74 @@ impl Coalescer<'_> {
         if self.is_worn_out(kept.reg) || self.is_worn_out(gone.reg) {
             return Ok(false);
         }
-        let ranges = [&self.live[kept.reg].main, &self.live[gone.reg].main];
-        let Some(mut plan) = (Candidates { f: self.f, live: self.live, pair, ranges, only_lanes: None }).plan() else {
-            return Ok(false);
-        };
-        let mut excess = Excess { main: self.stale.contains(&gone.reg), ..Excess::default() };
-        self.join_lanes(pair, &mut plan, &mut excess)
-            .ok_or_else(|| PassError::at(copy, "the liveness of a register's lanes contradicts that of the whole"))?;
-        self.join_main_ranges(pair, plan);
+        let mut plan = self.spare_plans.pop().unwrap_or_default();
+        let joined = self.join_intervals(copy, pair, &mut plan);
+        self.spare_plans.push(plan);
+        let Some(mut needs_shrinking) = joined? else { return Ok(false) };
         self.f.set_class(kept.reg, pair.class);
         self.joined.push((kept.reg, pair.class));
         if kept.sub.is_some() {
-            self.rename(kept.reg, kept.reg, kept.sub, &mut excess);
+            needs_shrinking |= self.rename(kept.reg, kept.reg, kept.sub);
         }
-        self.rename(gone.reg, kept.reg, gone.sub, &mut excess);
-        let interval = &mut self.live.virt[kept.reg];
-        if excess.lanes.any() {
-            for sub in interval.subranges.iter_mut().filter(|sub| sub.lanes.overlaps(excess.lanes)) {
-                sub.shrink_to_uses(self.f, &self.live.indexes, kept.reg);
-                excess.main = true;
-            }
-            interval.remove_empty_subranges();
-        }
-        if excess.main {
+        needs_shrinking |= self.rename(gone.reg, kept.reg, gone.sub);
+        if needs_shrinking || self.stale.contains(&gone.reg) {
             self.shrink(kept.reg, None);
         }
         Ok(true)
+    }
+
+    /// Joins the intervals and erases the copies between them. Returns whether the result may be too long,
+    /// or `None` if they interfere.
+    fn join_intervals(&mut self, copy: Inst, pair: &VirtualPair, plan: &mut Plan) -> PassResult<Option<bool>> {
+        let (kept, gone, index) = (pair.kept.reg, pair.gone.reg, self.live.index(self.f, copy));
+        let is_plain = !self.has_kill_flags && !self.debug_values.names(kept) && !self.debug_values.names(gone);
+        let shortcut = Shortcut::find_for_main(&self.live[kept], &self.live[gone], index).filter(|_| is_plain);
+        if shortcut.is_none() && self.plan_main_ranges(pair, plan).is_none() {
+            return Ok(None);
+        }
+        let contradiction = || PassError::at(copy, "the liveness of a register's lanes contradicts that of the whole");
+        let had_lanes = self.live[kept].has_subranges() || self.live[gone].has_subranges();
+        let has_lanes =
+            had_lanes || (pair.class.has_disjunct_sub_regs() && pair.kept.sub.is_none() && pair.gone.sub.is_some());
+        let mut orphans = SmallVec::new();
+        if has_lanes {
+            self.join_lanes(pair, index).ok_or_else(contradiction)?;
+            orphans = values_without_lanes(&self.live[kept]);
+        }
+        if let Some(shortcut) = shortcut {
+            if orphans.iter().all(|value| self.live[kept].def(*value).same_inst(index)) {
+                let is_loose = (had_lanes || shortcut.is_copied_in)
+                    && self.drop_def_from_lanes(kept, index.reg(), Fate::Erase, None);
+                self.live.erase_inst(self.f, copy);
+                let interval = self.live.virt.take(gone);
+                shortcut.take(&mut self.live[kept], &interval);
+                return Ok(Some(is_loose));
+            }
+            self.plan_main_ranges(pair, plan).ok_or_else(contradiction)?;
+        }
+        let mut is_loose = false;
+        for value in orphans {
+            let value = &mut plan.values[KEPT][value.index()];
+            if value.fate == Fate::Keep {
+                (value.is_pruned, plan.prunes, is_loose) = (true, true, true);
+            }
+        }
+        for side in [KEPT, GONE].into_iter().take(usize::from(has_lanes) + usize::from(had_lanes)) {
+            for (id, value) in
+                plan.side(side).filter(|(_, value)| value.fate == Fate::Erase || value.is_spent_placeholder())
+            {
+                let ranges = [&self.live[kept], &self.live[gone]];
+                let original = value.other.filter(|_| value.is_duplicate).map(|other| ranges[1 - side].def(other));
+                is_loose |= self.drop_def_from_lanes(kept, ranges[side].def(id), value.fate, original);
+            }
+        }
+        self.join_main_ranges(pair, plan);
+        Ok(Some(is_loose))
+    }
+
+    fn plan_main_ranges(&self, pair: &VirtualPair, plan: &mut Plan) -> Option<()> {
+        let ranges = [&self.live[pair.kept.reg].main, &self.live[pair.gone.reg].main];
+        Candidates { f: self.f, live: self.live, pair, ranges, only_lanes: None }.plan(plan)
     }
 
     fn is_worn_out(&mut self, reg: VReg) -> bool {
@@ -73,83 +144,76 @@ impl Coalescer<'_> {
         }
     }
 
-    /// Gives the kept register the sub-ranges of the joined one, if that needs any.
-    fn join_lanes(&mut self, pair: &VirtualPair, plan: &mut Plan, excess: &mut Excess) -> Option<()> {
+    /// Gives the kept register the sub-ranges of the joined one.
+    fn join_lanes(&mut self, pair: &VirtualPair, copy: SlotIndex) -> Option<()> {
         let (kept, gone) = (pair.kept, pair.gone);
-        let had_lanes = self.live[kept.reg].has_subranges() || self.live[gone.reg].has_subranges();
-        if !had_lanes && !(pair.class.has_disjunct_sub_regs() && kept.sub.is_none() && gone.sub.is_some()) {
-            return Some(());
-        }
         let whole = |place: SubReg| if place.is_some() { place.lanes() } else { pair.class.lanes() };
         let interval = &mut self.live[kept.reg];
-        interval.subranges.iter_mut().for_each(|sub| sub.lanes = kept.sub.compose_lanes(sub.lanes));
+        if kept.sub.is_some() {
+            interval.subranges.iter_mut().for_each(|sub| sub.lanes = kept.sub.compose_lanes(sub.lanes));
+        }
         if !interval.has_subranges() {
             let range = interval.main.clone();
             interval.add_subrange(whole(kept.sub), range);
         }
         if !self.live[gone.reg].has_subranges() {
-            self.merge_lanes(pair, whole(gone.sub), &self.live[gone.reg].main.clone())?;
+            self.merge_lanes(pair, copy, whole(gone.sub), &self.live[gone.reg].main.clone())?;
         }
         for at in 0..self.live[gone.reg].subranges.len() {
             let SubRange { lanes, range } = self.live[gone.reg].subranges[at].clone();
-            self.merge_lanes(pair, gone.sub.compose_lanes(lanes), &range)?;
+            self.merge_lanes(pair, copy, gone.sub.compose_lanes(lanes), &range)?;
         }
-        let mut interval = self.live.virt.take(kept.reg);
-        excess.main |= mark_values_without_lanes(&interval, &mut plan.values[KEPT]);
-        for side in [KEPT, GONE].into_iter().take(1 + usize::from(had_lanes)) {
-            for (id, value) in
-                plan.side(side).filter(|(_, value)| value.fate == Fate::Erase || value.is_spent_placeholder())
-            {
-                let ranges = [&interval.main, &self.live[gone.reg].main];
-                let original = value.other.filter(|_| value.is_duplicate).map(|other| ranges[1 - side].def(other));
-                let def = ranges[side].def(id);
-                excess.lanes |= self.drop_def_from_lanes(&mut interval, def, value.fate, original);
-            }
-        }
-        self.live.virt.put(interval);
         Some(())
     }
 
     /// Merges the liveness of some `lanes` of the register that goes into the sub-ranges of the kept one.
-    fn merge_lanes(&mut self, pair: &VirtualPair, lanes: LaneMask, incoming: &LiveRange) -> Option<()> {
+    fn merge_lanes(
+        &mut self,
+        pair: &VirtualPair,
+        copy: SlotIndex,
+        lanes: LaneMask,
+        incoming: &LiveRange,
+    ) -> Option<()> {
         let (reg, mut occupied) = (pair.kept.reg, SmallVec::<[LaneMask; 4]>::new());
         self.live.virt[reg].refine_subranges(self.f, &self.live.indexes, lanes, pair.kept.sub, |sub| {
-            if sub.is_empty() { sub.range = incoming.clone() } else { occupied.push(sub.lanes) }
+            if sub.is_empty() {
+                sub.range = incoming.clone();
+            } else if let Some(shortcut) = Shortcut::find(sub, incoming, copy) {
+                shortcut.take(sub, incoming);
+            } else {
+                occupied.push(sub.lanes);
+            }
         });
         for lanes in occupied {
             let at = self.live[reg].subranges.iter().position(|sub| sub.lanes == lanes)?;
-            let ranges = [&self.live[reg].subranges[at].range, incoming];
-            let mut plan = Candidates { f: self.f, live: self.live, pair, ranges, only_lanes: Some(lanes) }.plan()?;
-            let mut ranges = [std::mem::take(&mut self.live[reg].subranges[at].range), incoming.clone()];
-            let ends = self.prune(&mut plan, ranges.each_mut());
-            for side in [KEPT, GONE] {
-                for (id, _) in plan.side(side).filter(|(_, value)| value.is_spent_placeholder()) {
-                    ranges[side].mark_unused(id);
-                    ranges[side].remove_value(id);
+            let (ranges, mut plan) =
+                ([&self.live[reg].subranges[at].range, incoming], self.spare_plans.pop().unwrap_or_default());
+            Candidates { f: self.f, live: self.live, pair, ranges, only_lanes: Some(lanes) }.plan(&mut plan)?;
+            let range = &mut self.live.virt[reg].subranges[at].range;
+            if plan.prunes {
+                let mut ranges = [range, &mut incoming.clone()];
+                let ends = plan.prune(self.f, &self.live.indexes, &mut ranges);
+                for side in [KEPT, GONE] {
+                    for (id, _) in plan.side(side).filter(|(_, value)| value.is_spent_placeholder()) {
+                        ranges[side].remove_value(id);
+                        ranges[side].mark_unused(id);
+                    }
                 }
+                let [range, incoming] = ranges;
+                plan.unite(range, incoming);
+                self.live.calculator.extend_to_all(self.f, &self.live.indexes, range, ends, &[]);
+            } else {
+                plan.unite(range, incoming);
             }
-            plan.unite(ranges.each_mut());
-            let [mut joined, _] = ranges;
-            self.extend(&mut joined, ends);
-            self.live[reg].subranges[at].range = joined;
+            self.spare_plans.push(plan);
         }
         Some(())
     }
 
-    pub(super) fn extend(&mut self, range: &mut LiveRange, ends: Vec<SlotIndex>) {
-        self.live.calculator.extend_to_all(self.f, &self.live.indexes, range, ends, &[]);
-    }
-
-    /// Prepares the sub-ranges for erasing the instruction at `def`, which may be a duplicate of that at
-    /// `original`. Returns the lanes that may then be live for too long.
-    fn drop_def_from_lanes(
-        &mut self,
-        interval: &mut LiveInterval,
-        def: SlotIndex,
-        fate: Fate,
-        original: Option<SlotIndex>,
-    ) -> LaneMask {
-        let (mut excess, mut any_pruned) = (LaneMask::NONE, false);
+    /// Prepares the sub-ranges of `reg` for erasing the instruction at `def`, which may be a duplicate of that
+    /// at `original`. Returns whether some may then be too long.
+    fn drop_def_from_lanes(&mut self, reg: VReg, def: SlotIndex, fate: Fate, original: Option<SlotIndex>) -> bool {
+        let (interval, mut excess, mut any_pruned) = (&mut self.live.virt[reg], LaneMask::NONE, false);
         for sub in &mut interval.subranges {
             let query = sub.query(def);
             // Lanes that begin here were copied from undefined ones, or have a twin to take their place.
@@ -157,7 +221,7 @@ impl Coalescer<'_> {
             if query.value_out_or_dead.as_ref().is_some_and(begins) {
                 let ends = sub.withdraw_value(self.f, &self.live.indexes, def);
                 if original.is_some_and(|original| sub.query(original).value_out_or_dead.is_some()) {
-                    self.extend(sub, ends);
+                    self.live.calculator.extend_to_all(self.f, &self.live.indexes, sub, ends, &[]);
                 }
                 excess |= sub.lanes;
                 any_pruned = true;
@@ -171,37 +235,13 @@ impl Coalescer<'_> {
         if any_pruned {
             interval.remove_empty_subranges();
         }
-        excess
+        excess.any() && interval.subranges.iter().any(|sub| sub.lanes.overlaps(excess))
     }
 
-    /// Cuts out what the ranges disagree about. Returns the points to extend the joined range to.
-    fn prune(&self, plan: &mut Plan, ranges: [&mut LiveRange; 2]) -> Vec<SlotIndex> {
-        let mut ends = Vec::new();
-        if !plan.values.iter().flatten().any(|value| value.is_pruned) {
-            return ends;
-        }
-        plan.spread_pruning();
-        for side in [KEPT, GONE] {
-            for (id, value) in plan.side(side) {
-                let def = ranges[side].def(id);
-                match value.fate {
-                    Fate::Replace => {
-                        ranges[1 - side].prune_value(self.f, &self.live.indexes, def, &mut ends);
-                        ends.extend((!def.is_block() && !plan.replaces_placeholder(side, value)).then_some(def));
-                    }
-                    Fate::Erase | Fate::Merge if value.is_pruned => {
-                        ranges[side].prune_value(self.f, &self.live.indexes, def, &mut ends);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        ends
-    }
-
-    fn join_main_ranges(&mut self, pair: &VirtualPair, mut plan: Plan) {
-        let mut intervals = [pair.kept.reg, pair.gone.reg].map(|reg| self.live.virt.take(reg));
-        let ends = self.prune(&mut plan, intervals.each_mut().map(|interval| &mut interval.main));
+    fn join_main_ranges(&mut self, pair: &VirtualPair, plan: &mut Plan) {
+        let (mut kept, mut gone) = (self.live.virt.take(pair.kept.reg), self.live.virt.take(pair.gone.reg));
+        let ends = plan.prune(self.f, &self.live.indexes, &mut [&mut kept, &mut gone]);
+        let mut intervals = [&mut kept, &mut gone];
         let mut sources = SmallVec::<[VReg; 4]>::new();
         for (side, interval) in intervals.iter_mut().enumerate() {
             for (id, value) in
@@ -224,15 +264,14 @@ impl Coalescer<'_> {
             self.shrink(reg, None);
         }
         for side in [GONE, KEPT] {
-            self.debug_values.drop_those_misled(self.f, &intervals[side], &plan.values[side], &intervals[1 - side]);
+            self.debug_values.drop_those_misled(self.f, intervals[side], &plan.values[side], intervals[1 - side]);
             if self.has_kill_flags {
                 self.f.clear_kills(intervals[side].reg);
             }
         }
-        plan.unite(intervals.each_mut().map(|interval| &mut interval.main));
-        let [mut joined, _] = intervals;
-        self.extend(&mut joined, ends);
-        self.live.virt.put(joined);
+        plan.unite(&mut kept, &gone);
+        self.live.calculator.extend_to_all(self.f, &self.live.indexes, &mut kept, ends, &[]);
+        self.live.virt.put(kept);
     }
 
     /// Other lanes now live through an instruction, unless all that they held was a placeholder.
@@ -245,24 +284,22 @@ impl Coalescer<'_> {
     }
 }
 
-impl Plan {
-    fn replaces_placeholder(&self, side: usize, value: &Value) -> bool {
-        let other = value.other.map(|other| &self.values[1 - side][other.index()]);
-        other.is_some_and(|other| other.is_placeholder && other.fate == Fate::Keep)
-    }
-}
-
-/// Marks as pruned the values of the main range that no sub-range defines any more. Returns whether any is.
-fn mark_values_without_lanes(interval: &LiveInterval, values: &mut [Value]) -> bool {
-    let mut any = false;
-    for (id, def) in interval.values().filter(|(_, def)| !def.is_block()) {
-        let defines = |sub: &SubRange| sub.query(def).value_out_or_dead.is_some_and(|value| sub.def(value) == def);
-        if values[id.index()].fate == Fate::Keep && !interval.subranges.iter().any(defines) {
-            values[id.index()].is_pruned = true;
-            any = true;
+/// The values of the main range, PHI values aside, that no sub-range defines.
+fn values_without_lanes(interval: &LiveInterval) -> SmallVec<[ValueId; 4]> {
+    let segments = &interval.segments[..];
+    let mut is_missing: SmallVec<[bool; 64]> = segments.iter().map(|segment| !segment.start.is_block()).collect();
+    let mut missing = is_missing.iter().filter(|is_missing| **is_missing).count();
+    for sub in &interval.subranges {
+        for segment in sub.segments.iter().filter(|segment| !segment.start.is_block()) {
+            if let Ok(at) = segments.binary_search_by_key(&segment.start, |main| main.start) {
+                missing -= usize::from(std::mem::take(&mut is_missing[at]));
+            }
+        }
+        if missing == 0 {
+            return SmallVec::new();
         }
     }
-    any
+    segments.iter().zip(is_missing).filter(|(_, is_missing)| *is_missing).map(|(segment, _)| segment.value).collect()
 }
 
 /// Removes a placeholder from a main range. With `bridge`, the value before it carries on in its place for

@@ -20,6 +20,7 @@ mod redundancy;
 mod remat;
 mod rename;
 mod reserved;
+mod shortcut;
 mod values;
 
 use mird_analysis::context::Cancel;
@@ -27,11 +28,11 @@ use mird_analysis::live::tracks_lanes;
 use mird_analysis::{Context, LiveIntervals, PassResult};
 use mird_isa::{AllocationOrders, largest_legal_super_class, recompute_class};
 use mird_mir::{Function, Inst, Properties, VReg};
-use mird_target::{LaneMask, RegClass};
+use mird_target::RegClass;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::debug_values::DebugValues;
-use self::pair::{Pair, PhysicalPair, VirtualPair};
+use self::pair::{Layouts, Pair, PhysicalPair, VirtualPair};
 
 /// Runs the pass.
 pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
@@ -50,6 +51,8 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
         joined: Vec::new(),
         stale: FxHashSet::default(),
         large_visits: FxHashMap::default(),
+        spare_plans: Vec::new(),
+        layouts: Layouts::default(),
     };
     coalescer.join_all(&blocks)?;
     coalescer.widen_classes(cx.options.stress_regalloc);
@@ -67,15 +70,6 @@ enum Outcome {
     Settled,
 }
 
-/// Liveness that a join left too generous.
-#[derive(Default)]
-struct Excess {
-    /// The lanes whose sub-ranges must be shrunk.
-    lanes: LaneMask,
-    /// Whether the whole interval must be.
-    main: bool,
-}
-
 struct Coalescer<'a> {
     f: &'a mut Function,
     live: &'a mut LiveIntervals,
@@ -89,11 +83,13 @@ struct Coalescer<'a> {
     stale: FxHashSet<VReg>,
     /// How often each register with very many values was tried.
     large_visits: FxHashMap<VReg, u32>,
+    spare_plans: Vec<values::Plan>,
+    layouts: Layouts,
 }
 
 impl Coalescer<'_> {
     fn try_copy(&mut self, copy: Inst) -> PassResult<Outcome> {
-        match Pair::of(self.f, copy) {
+        match Pair::of(self.f, copy, &mut self.layouts) {
             None => Ok(Outcome::Settled),
             Some(Pair::Physical(pair)) => Ok(self.try_physical_copy(copy, pair)),
             Some(Pair::Virtual(pair)) => self.try_virtual_copy(copy, pair),

@@ -2,6 +2,7 @@
 
 use mird_mir::{Function, Inst, InstRef, Reg, VReg};
 use mird_target::{NUM_SUB_REGS, PhysReg, RegClass, SubReg, op};
+use rustc_hash::FxHashMap;
 
 /// The two ends of a `COPY` or `SUBREG_TO_REG`.
 #[derive(Clone, Copy)]
@@ -72,12 +73,27 @@ pub(super) enum Pair {
     Physical(PhysicalPair),
 }
 
+/// The class that can hold both ends of a copy, and the parts of it that its source and destination would be.
+type Layout = Option<(RegClass, SubReg, SubReg)>;
+
+/// The layout for the class and index of a source and a destination. Few differ, and some are slow to find.
+pub(super) type Layouts = FxHashMap<[(RegClass, SubReg); 2], Layout>;
+
+fn layout([(from, from_sub), (to, to_sub)]: [(RegClass, SubReg); 2]) -> Layout {
+    match (from_sub.is_some(), to_sub.is_some()) {
+        (true, true) => from.common_super_class(from_sub, to, to_sub),
+        (false, true) => Some((to.matching_super_class(from, to_sub)?, to_sub, SubReg::NONE)),
+        (true, false) => Some((from.matching_super_class(to, from_sub)?, SubReg::NONE, from_sub)),
+        (false, false) => Some((to.common_sub_class(from)?, SubReg::NONE, SubReg::NONE)),
+    }
+}
+
 impl Pair {
     /// The pair of a copy, if some register could hold both its ends.
-    pub fn of(f: &Function, inst: Inst) -> Option<Pair> {
+    pub fn of(f: &Function, inst: Inst, layouts: &mut Layouts) -> Option<Pair> {
         let copy = Move::of(f.inst(inst))?;
         match (copy.to.virt(), copy.from.virt()) {
-            (Some(to), Some(from)) => VirtualPair::of(f, copy, to, from).map(Pair::Virtual),
+            (Some(to), Some(from)) => VirtualPair::of(f, copy, (to, from), layouts).map(Pair::Virtual),
             (None, _) => PhysicalPair::of(f, copy, true).map(Pair::Physical),
             (_, None) => PhysicalPair::of(f, copy.reversed(), false).map(Pair::Physical),
         }
@@ -99,15 +115,13 @@ impl PhysicalPair {
 }
 
 impl VirtualPair {
-    fn of(f: &Function, copy: Move, to: VReg, from: VReg) -> Option<VirtualPair> {
+    fn of(f: &Function, copy: Move, (to, from): (VReg, VReg), layouts: &mut Layouts) -> Option<VirtualPair> {
         let (to_class, from_class) = (f.try_class(to)?, f.try_class(from)?);
-        let (class, from_place, to_place) = match (copy.from_sub.is_some(), copy.to_sub.is_some()) {
-            (true, true) if to == from && copy.from_sub != copy.to_sub => return None,
-            (true, true) => from_class.common_super_class(copy.from_sub, to_class, copy.to_sub)?,
-            (false, true) => (to_class.matching_super_class(from_class, copy.to_sub)?, copy.to_sub, SubReg::NONE),
-            (true, false) => (from_class.matching_super_class(to_class, copy.from_sub)?, SubReg::NONE, copy.from_sub),
-            (false, false) => (to_class.common_sub_class(from_class)?, SubReg::NONE, SubReg::NONE),
-        };
+        if to == from && copy.from_sub.is_some() && copy.to_sub.is_some() && copy.from_sub != copy.to_sub {
+            return None;
+        }
+        let ends = [(from_class, copy.from_sub), (to_class, copy.to_sub)];
+        let (class, from_place, to_place) = (*layouts.entry(ends).or_insert_with(|| layout(ends)))?;
         let (kept, gone) = (Member { reg: to, sub: to_place }, Member { reg: from, sub: from_place });
         let mut pair = VirtualPair { kept, gone, class, is_partial: copy.is_partial(), is_flipped: false };
         if to_place.is_some() && from_place.is_none() {

@@ -125,7 +125,7 @@ impl Coalescer<'_> {
             self.mark_inputs_undefined(reg, |interval, _, index| !interval.live_at(index));
         }
         let mut interval = self.live.virt.take(reg);
-        self.extend(&mut interval, ends);
+        self.live.calculator.extend_to_all(self.f, &self.live.indexes, &mut interval, ends, &[]);
         for sub in &mut interval.subranges {
             let mut ends = sub.withdraw_value(self.f, &self.live.indexes, def);
             ends.retain(|end| !end.same_inst(def));

@@ -8,7 +8,7 @@ use mird_target::{PhysReg, RegClass, SubReg};
 use smallvec::SmallVec;
 
 use super::pair::{Member, PhysicalPair, VirtualPair};
-use super::{Coalescer, Excess, Outcome};
+use super::{Coalescer, Outcome};
 
 /// A source that this many copies still read is not shrunk after each of them.
 const MANY_COPIES: usize = 100;
@@ -151,7 +151,7 @@ impl Coalescer<'_> {
     fn widen(&mut self, Member { reg, sub }: Member, class: RegClass) {
         self.live[reg].subranges.iter_mut().for_each(|range| range.lanes = sub.compose_lanes(range.lanes));
         self.f.set_class(reg, class);
-        self.rename(reg, reg, sub, &mut Excess::default());
+        self.rename(reg, reg, sub);
     }
 
     /// Makes the sub-ranges say that the part `written` is defined at `def`, and no other part is.

@@ -7,7 +7,6 @@ use mird_analysis::live::Query;
 use mird_analysis::{LiveIntervals, LiveRange, SlotIndex, ValueId};
 use mird_mir::{Function, InstRef, VReg};
 use mird_target::LaneMask;
-use smallvec::{SmallVec, smallvec};
 
 use super::pair::{Member, VirtualPair};
 
@@ -60,11 +59,18 @@ impl Value {
     }
 }
 
-/// How two ranges become one.
+/// How two ranges become one. It is filled anew for each pair, to save allocating.
+#[derive(Default)]
 pub(super) struct Plan {
-    pub values: [SmallVec<[Value; 4]>; 2],
+    pub values: [Vec<Value>; 2],
     /// The side and old number of each value of the joined range.
-    pub survivors: SmallVec<[(usize, ValueId); 8]>,
+    pub survivors: Vec<(usize, ValueId)>,
+    /// The other values, each after the one that it is merged into.
+    merged: Vec<(usize, ValueId)>,
+    /// Whether any value is pruned.
+    pub prunes: bool,
+    /// The values whose judgement waits for that of another.
+    waiting: Vec<(usize, ValueId, Step)>,
 }
 
 /// The two ranges of a pair, or two sub-ranges.
@@ -77,90 +83,119 @@ pub(super) struct Candidates<'a> {
     pub only_lanes: Option<LaneMask>,
 }
 
-/// The steps of judging a value. Between two, the value that the next depends on is judged.
-#[derive(Clone, Copy)]
+/// The steps of judging a value that need another value to be judged first.
+#[derive(Clone, Copy, PartialEq)]
 enum Step {
-    Start,
-    Meet,
+    Amend,
     Decide,
 }
 
 impl Candidates<'_> {
-    /// The plan, unless the ranges interfere.
-    pub fn plan(&self) -> Option<Plan> {
-        let values = self.ranges.map(|range| smallvec![Value::default(); range.num_values()]);
-        let mut plan = Plan { values, survivors: SmallVec::new() };
+    /// Fills the plan, unless the ranges interfere.
+    pub fn plan(&self, plan: &mut Plan) -> Option<()> {
+        plan.survivors.clear();
+        plan.merged.clear();
+        plan.waiting.clear();
+        plan.prunes = false;
         for side in [KEPT, GONE] {
-            for id in self.ranges[side].value_ids() {
-                self.judge(&mut plan, side, id)?;
-            }
+            plan.values[side].clear();
+            plan.values[side].resize(self.ranges[side].num_values(), Value::default());
         }
         for side in [KEPT, GONE] {
             for id in self.ranges[side].value_ids() {
+                if !plan.values[side][id.index()].is_started {
+                    self.judge(plan, side, id)?;
+                }
+            }
+        }
+        for side in [KEPT, GONE].into_iter().filter(|_| !self.pair.class.has_disjunct_sub_regs()) {
+            for id in self.ranges[side].value_ids() {
                 if plan.values[side][id.index()].fate == Fate::Doubtful {
-                    self.overwritten_lanes_are_unread(&plan, side, id).then_some(())?;
+                    self.overwritten_lanes_are_unread(plan, side, id).then_some(())?;
                     plan.values[side][id.index()].fate = Fate::Replace;
                 }
             }
         }
-        Some(plan)
+        Some(())
     }
 
     fn member(&self, side: usize) -> Member {
         [self.pair.kept, self.pair.gone][side]
     }
 
+    #[inline]
     fn def_inst(&self, def: SlotIndex) -> Option<InstRef<'_>> {
         Some(def)
-            .filter(|def| !def.is_block())
+            .filter(|def| !def.is_block() && *def != SlotIndex::MAX)
             .and_then(|def| self.live.indexes.inst_at(def))
             .map(|inst| self.f.inst(inst))
     }
 
     /// Judges a value after those that it depends on. `None` is interference.
     fn judge(&self, plan: &mut Plan, side: usize, id: ValueId) -> Option<()> {
-        let mut waiting: SmallVec<[(usize, ValueId, Step); 8]> = SmallVec::new();
-        let mut next = Some((side, id, Step::Start));
-        while let Some((side, id, step)) = next.take().or_else(|| waiting.pop()) {
+        let mut next = Some((side, id, None));
+        while let Some((side, id, resume)) = next {
             let def = self.ranges[side].def(id);
-            let (first, then) = match step {
-                Step::Start if plan.values[side][id.index()].is_started => continue,
-                Step::Start if def == SlotIndex::MAX => {
-                    plan.values[side][id.index()].is_started = true;
-                    plan.settle(side, id, Fate::Keep)?;
-                    continue;
+            next = match self.prepare(plan, (side, id), def, resume) {
+                Err((step, first_side, first)) => {
+                    plan.waiting.push((side, id, step));
+                    Some((first_side, first, None))
                 }
-                Step::Start => {
-                    (self.start(&mut plan.values[side][id.index()], side, def).map(|id| (side, id)), Step::Meet)
-                }
-                Step::Meet => (self.meet(plan, side, id, def).map(|id| (1 - side, id)), Step::Decide),
-                Step::Decide => {
-                    let fate = self.decide(plan, side, id, def)?;
+                Ok(there) => {
+                    let fate = self.decide(plan, (side, id), def, there)?;
                     plan.settle(side, id, fate)?;
-                    continue;
+                    plan.waiting.pop().map(|(side, id, step)| (side, id, Some(step)))
                 }
             };
-            next = Some((side, id, then));
-            if let Some((side, id)) = first.filter(|(side, id)| !plan.values[*side][id.index()].is_started) {
-                waiting.extend(next.replace((side, id, Step::Start)));
-            }
         }
         Some(())
     }
 
-    /// Notes which lanes a def writes. Returns the value that it amends.
-    fn start(&self, value: &mut Value, side: usize, def: SlotIndex) -> Option<ValueId> {
+    /// Gathers what is needed to decide on a value, and returns what the other side does at its def.
+    /// If another value is to be judged first, returns the step to resume at and that value instead.
+    #[inline]
+    fn prepare(
+        &self,
+        plan: &mut Plan,
+        (side, id): (usize, ValueId),
+        def: SlotIndex,
+        resume: Option<Step>,
+    ) -> Result<Query, (Step, usize, ValueId)> {
+        let values = &mut plan.values[side];
+        if resume.is_none() {
+            self.start(&mut values[id.index()], side, def);
+        }
+        if let Some(amended) = values[id.index()].amends.filter(|_| resume != Some(Step::Decide)) {
+            let Value { is_started, defined, .. } = values[amended.index()];
+            if !is_started {
+                return Err((Step::Amend, side, amended));
+            }
+            values[id.index()].defined |= defined;
+        }
+        let there = if def == SlotIndex::MAX { Query::default() } else { self.ranges[1 - side].query(def) };
+        let other = there.value_defined().or(there.value_in);
+        values[id.index()].other = other;
+        let comes_first = |other: &ValueId| there.value_defined().is_none() || self.ranges[1 - side].def(*other) < def;
+        match other.filter(|other| !plan.values[1 - side][other.index()].is_started).filter(comes_first) {
+            Some(other) => Err((Step::Decide, 1 - side, other)),
+            None => Ok(there),
+        }
+    }
+
+    /// Notes which lanes a def writes, and which value it amends.
+    #[inline]
+    fn start(&self, value: &mut Value, side: usize, def: SlotIndex) {
         let (member, inst) = (self.member(side), self.def_inst(def));
         value.is_started = true;
         value.is_placeholder = inst.is_some_and(InstRef::is_implicit_def);
         if self.only_lanes.is_some() {
             value.written = LaneMask::ALL;
             value.defined = if value.is_placeholder { LaneMask::NONE } else { LaneMask::ALL };
-            return None;
+            return;
         }
         let Some(inst) = inst else {
             (value.written, value.defined) = (member.sub.lanes(), member.sub.lanes());
-            return None;
+            return;
         };
         for (_, output) in inst.defs().filter(|(_, output)| output.reg == member.reg) {
             value.written |= member.sub.compose(output.sub).lanes();
@@ -169,28 +204,15 @@ impl Candidates<'_> {
             }
         }
         value.defined = value.written;
-        value.amends
     }
 
-    /// Finds the value of the other side that is live at a def. Returns it if it is to be judged first.
-    fn meet(&self, plan: &mut Plan, side: usize, id: ValueId, def: SlotIndex) -> Option<ValueId> {
-        let values = &mut plan.values[side];
-        if let Some(amended) = values[id.index()].amends {
-            values[id.index()].defined = values[id.index()].defined | values[amended.index()].defined;
-        }
-        let there = self.ranges[1 - side].query(def);
-        values[id.index()].other = there.value_defined().or(there.value_in);
-        values[id.index()]
-            .other
-            .filter(|other| there.value_defined().is_none() || self.ranges[1 - side].def(*other) < def)
-    }
-
-    fn decide(&self, plan: &mut Plan, side: usize, id: ValueId, def: SlotIndex) -> Option<Fate> {
+    #[inline]
+    fn decide(&self, plan: &mut Plan, (side, id): (usize, ValueId), def: SlotIndex, there: Query) -> Option<Fate> {
         let Some(other_id) = plan.values[side][id.index()].other else { return Some(Fate::Keep) };
         let [kept, gone] = &mut plan.values;
         let (ours, theirs) = if side == KEPT { (kept, gone) } else { (gone, kept) };
         let (value, other) = (&mut ours[id.index()], &mut theirs[other_id.index()]);
-        let (there, other_def) = (self.ranges[1 - side].query(def), self.ranges[1 - side].def(other_id));
+        let other_def = self.ranges[1 - side].def(other_id);
         if there.value_defined().is_some() {
             // Both are defined here. An early clobber must not meet a value that is still being read.
             return match other.number {
@@ -319,12 +341,15 @@ impl Candidates<'_> {
 }
 
 impl Plan {
+    #[inline]
     fn settle(&mut self, side: usize, id: ValueId, fate: Fate) -> Option<()> {
         let other = self.values[side][id.index()].other.map(|other| &mut self.values[1 - side][other.index()]);
         let number = if matches!(fate, Fate::Erase | Fate::Merge) {
+            self.merged.push((side, id));
             other?.number?
         } else {
             other.into_iter().for_each(|other| other.is_pruned |= fate != Fate::Keep);
+            self.prunes |= fate != Fate::Keep;
             self.survivors.push((side, id));
             ValueId(self.survivors.len() as u32 - 1)
         };
@@ -335,23 +360,10 @@ impl Plan {
 
     /// Marks as pruned each value that is merged, directly or through others, into a pruned one.
     pub fn spread_pruning(&mut self) {
-        let mut known = self.values.each_ref().map(|values| -> SmallVec<[bool; 16]> { smallvec![false; values.len()] });
-        let mut chain: SmallVec<[(usize, usize); 8]> = SmallVec::new();
-        for start in [KEPT, GONE]
-            .into_iter()
-            .flat_map(|side| (0..known[side].len()).map(move |at| (side, at)))
-            .collect::<SmallVec<[_; 16]>>()
-        {
-            let (mut side, mut at) = start;
-            while let Value { fate: Fate::Erase | Fate::Merge, is_pruned: false, other: Some(other), .. } =
-                self.values[side][at]
-                && !std::mem::replace(&mut known[side][at], true)
-            {
-                chain.push((side, at));
-                (side, at) = (1 - side, other.index());
+        for &(side, id) in &self.merged {
+            if let Some(other) = self.values[side][id.index()].other {
+                self.values[side][id.index()].is_pruned |= self.values[1 - side][other.index()].is_pruned;
             }
-            let is_pruned = self.values[side][at].is_pruned;
-            chain.drain(..).for_each(|(side, at)| self.values[side][at].is_pruned = is_pruned);
         }
     }
 }
