@@ -5,16 +5,11 @@ use std::ops::{Deref, Range};
 
 use mird_analysis::allocation::Assignment;
 use mird_isa::AllocationOrders;
-use mird_mir::{Function, VReg};
+use mird_mir::{Function, Hints, VReg};
 use mird_target::{NUM_CLASSES, PhysReg, RegClass, class, sub};
 use smallvec::SmallVec;
 
 use super::bits::{Bits, plane_of};
-
-/// The kind of hint that ties a 16-bit value to the low half of the hinted register.
-const LOW_HALF_OF: u8 = 1;
-/// The kind of hint that ties a 32-bit value to the register whose low half is hinted.
-const AROUND_LOW_HALF: u8 = 2;
 
 /// Neighbours in an allocation order that ascend within one plane, or that are all in none.
 pub struct Run {
@@ -56,10 +51,10 @@ impl Orders {
         let (mut order, hints) = (self.of_class(f.class(reg)), &f[reg].hints);
         let partner = || assignment.resolve(*hints.regs.first()?);
         match hints.kind {
-            AROUND_LOW_HALF => {
+            Hints::WHOLE_OF => {
                 order.hints.extend(partner().and_then(|half| half.matching_super(sub::LO16, class::VGPR_32)))
             }
-            LOW_HALF_OF => match partner().and_then(|whole| whole.sub(sub::LO16)) {
+            Hints::HALF_OF => match partner().and_then(|whole| whole.sub(sub::LO16)) {
                 Some(half) => order.hints.push(half),
                 None => order.hints.extend(order.regs.iter().copied().filter(|reg| is_low_half(*reg))),
             },
