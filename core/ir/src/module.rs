@@ -4,6 +4,7 @@ use std::fmt;
 use std::ops::Range;
 use std::sync::{Arc, OnceLock};
 
+use indexmap::IndexSet;
 use rustc_hash::FxHashMap;
 
 use crate::metadata::NumberedNode;
@@ -36,6 +37,7 @@ pub struct Module {
     pub(crate) named_nodes: Vec<(Box<str>, Vec<MetadataId>)>,
     pub(crate) has_debug_info: bool,
     pub(crate) numbering: OnceLock<Numbering>,
+    sync_scopes: OnceLock<IndexSet<Box<str>>>,
     pub(crate) summary: OnceLock<Summary>,
     pub(crate) locations: OnceLock<FxHashMap<crate::DebugLocation, MetadataId>>,
 }
@@ -220,14 +222,14 @@ impl Module {
     /// The synchronization scopes in the order of LLVM's ids: `singlethread`, the whole system's empty
     /// name, then the others as the text first names them. It parses every body.
     pub fn sync_scopes(&self) -> Vec<&str> {
-        let mut names = vec!["singlethread", ""];
-        let definitions = self.functions().filter(|(_, function)| function.is_definition());
-        for name in definitions.filter_map(|(id, _)| self.body(id).ok()).flat_map(|body| &body.sync_scopes) {
-            if !names.contains(&&**name) {
-                names.push(name);
-            }
-        }
-        names
+        let names = self.sync_scopes.get_or_init(|| {
+            let mut names: IndexSet<Box<str>> = ["singlethread", ""].into_iter().map(Box::from).collect();
+            let definitions = self.functions().filter(|(_, function)| function.is_definition());
+            names
+                .extend(definitions.filter_map(|(id, _)| self.body(id).ok()).flat_map(|body| body.sync_scopes.clone()));
+            names
+        });
+        names.iter().map(|name| &**name).collect()
     }
 
     /// Parses everything that is still only skimmed, and returns what is wrong with it.

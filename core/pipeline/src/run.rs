@@ -91,6 +91,9 @@ impl Step {
                 PassError::Cancelled => {
                     Failure { kind: FailureKind::Cancelled, message: error.to_string(), offset: None }
                 }
+                PassError::InIr { message, offset } => {
+                    Failure::input(format!("{}: {message}", pass.name), Some(offset))
+                }
                 PassError::Failed { message, inst } => Failure::at(f, inst, format!("{}: {message}", pass.name)),
             })?;
         }

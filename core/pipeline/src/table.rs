@@ -7,7 +7,7 @@ use mird_regalloc::cleanup;
 /// The passes, by stage.
 pub static PASSES: &[Pass] = &[
     // Instruction selection
-
+    Pass::new("irtranslator", mird_isel::translate).generic(),
     // SSA form
     Pass::new("gcn-dpp-combine", mird_ssa::dpp_combine::run).keeps(Keep::CFG).needs(Properties::IS_SSA).optimization(),
     Pass::new("detect-dead-lanes", mird_ssa::dead_lanes::run).keeps(Keep::CFG),

@@ -132,6 +132,15 @@ impl<'a> Values<'a> {
         own.into_iter().chain(self.callee(inst).map(|callee| &callee.return_attributes))
     }
 
+    /// The number in an attribute of a call's result, such as `align`. An intrinsic's are built in.
+    pub fn result_number(self, inst: &'a Inst, attr: Attr) -> Option<u64> {
+        let built_in = || {
+            let mut words = self.intrinsic(inst)?.result_attributes().split([' ', '(', ')']);
+            words.find(|&word| word == attr.name()).and(words.next())?.parse().ok()
+        };
+        self.result_attributes(inst).find_map(|known| known.int(attr)).or_else(built_in)
+    }
+
     /// The attributes of a call's argument: the call's own, then the callee's.
     pub fn argument_attributes(self, inst: &'a Inst, index: usize) -> impl Iterator<Item = &'a Attributes> {
         let declared = self.callee(inst).and_then(|callee| callee.params.get(index)).map(|param| &param.attributes);
@@ -144,7 +153,7 @@ impl<'a> Values<'a> {
     }
 
     /// The argument that a call returns as it is.
-    fn returned_argument(self, inst: &'a Inst) -> Option<Value> {
+    pub fn returned_argument(self, inst: &'a Inst) -> Option<Value> {
         let arguments = self.body.arguments(inst);
         if matches!(self.intrinsic(inst), Some(intrinsic::LAUNDER_INVARIANT_GROUP | intrinsic::STRIP_INVARIANT_GROUP)) {
             return arguments.first().copied();
@@ -308,7 +317,7 @@ impl<'a> Values<'a> {
     pub fn dereferenceable_bytes(self, value: Value) -> u64 {
         let promised = match self.inst(value) {
             Some(inst) if inst.opcode == Opcode::Call => {
-                self.result_attributes(inst).find_map(|known| known.int(Attr::Dereferenceable))
+                self.result_number(inst, Attr::Dereferenceable)
             }
             Some(inst) if inst.opcode == Opcode::Alloca && self.int(self.body.operands(inst)[0]) != Some(1) => Some(0),
             Some(inst) => {

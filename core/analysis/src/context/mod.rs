@@ -28,6 +28,14 @@ pub enum PassError {
         /// The instruction at fault.
         inst: Option<Inst>,
     },
+    /// The same, for a fault in the function's LLVM IR.
+    #[error("{message}")]
+    InIr {
+        /// The cause.
+        message: String,
+        /// The place, in bytes from the start of the file.
+        offset: usize,
+    },
 }
 
 impl PassError {
