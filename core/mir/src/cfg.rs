@@ -198,13 +198,11 @@ impl Function {
         let named =
             insts().filter(|inst| !inst.is_phi()).flat_map(|inst| inst.operands()).filter_map(Operand::as_block);
         let falls_through = !insts().rev().find(|inst| !inst.is_debug()).is_some_and(|inst| inst.is_barrier());
-        let mut successors = Vec::new();
-        for successor in named.chain(self.next_block(block).filter(|_| falls_through)) {
-            if !successors.contains(&successor) {
-                successors.push(successor);
-            }
-        }
-        successors
+        let mut seen = rustc_hash::FxHashSet::default();
+        named
+            .chain(self.next_block(block).filter(|_| falls_through))
+            .filter(|successor| seen.insert(*successor))
+            .collect()
     }
 
     /// Whether the block ends in a return.

@@ -50,6 +50,15 @@ fn one_bad_function_leaves_the_others_readable() {
 }
 
 #[test]
+fn line_ends_may_be_lf_or_crlf() {
+    let text = "\u{feff}# a comment\n---\nname: f  \nregisters:\n  - { id: 0, class: sreg_32 }\nbody: |\n  bb.0:\n    %0 = S_MOV_B32 0 ";
+    assert_eq!(load("gfx900", text), [None]);
+    assert_eq!(load("gfx900", &text.replace('\n', "\r\n")), [None]);
+    let refused = Unit::open(Arc::new(text.replace('\n', "\r")), &Target::default()).err().unwrap();
+    assert!(refused.message.contains("carriage return"));
+}
+
+#[test]
 fn limits_are_errors() {
     let operands = format!("name: f\nbody: |\n bb.0:\n  KILL 0{}\n", ", 0".repeat(70_000));
     let nested = format!("name: f\nliveins: {}\n", "[".repeat(100_000));

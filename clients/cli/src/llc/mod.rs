@@ -4,7 +4,6 @@ mod flags;
 
 use std::fmt::Write as _;
 use std::io::{Read, Write};
-use std::mem::ManuallyDrop;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -15,9 +14,13 @@ use mird_analysis::context::NoteKind;
 use mird_analysis::{Context, Options};
 use mird_mir::{Function, print};
 use mird_pipeline::{Failure, FailureKind, Member, PassRecord, Plan, Unit, guard};
+use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::excerpt;
+
+/// Bytes of input times passes, from which threads save more time than they cost: a few milliseconds of work.
+const WORK_FOR_THREADS: usize = 1_500_000;
 
 /// Runs the command and returns its exit status.
 pub fn main(arguments: impl Iterator<Item = String>) -> u8 {
@@ -43,26 +46,19 @@ fn run(arguments: impl Iterator<Item = String>) -> Result<u8, String> {
         .map_err(|fault| excerpt::render(Level::ERROR, &fault.message, path, &text, Some(fault.offset)))?;
 
     let job = Job { flags: &flags, plan: &plan, unit: &unit, path };
-    let outcomes: Vec<Outcome> = match unit.members() {
-        [only] => vec![job.compile(only)],
-        members => {
-            // This thread has a warm heap, so it takes part. That fails only if a pool exists already.
-            let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-            members.par_iter().with_max_len(1).map(|member| job.compile(member)).collect()
-        }
-    };
-    outcomes.iter().for_each(|outcome| eprint!("{}", outcome.log));
-    if flags.time_passes {
-        report_times(&plan, &outcomes);
-    }
     let output = flags.output.as_deref().filter(|path| *path != "-");
-    // The process ends next, which frees these faster.
-    let (unit, outcomes) = (ManuallyDrop::new(unit), ManuallyDrop::new(outcomes));
-    match write(output, &unit, &outcomes) {
+    let mut finished = Vec::new();
+    let written = write(output, &unit, job.outcomes(), &mut finished);
+    if flags.time_passes {
+        report_times(&plan, &finished);
+    }
+    // The process ends next, which frees the module faster.
+    std::mem::forget(unit);
+    match written {
         Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
             Err(error(format!("cannot write {}: {cause}", output.unwrap_or("the output"))))
         }
-        _ => Ok(outcomes.iter().map(|outcome| outcome.status).max().unwrap_or(0)),
+        _ => Ok(finished.iter().map(|outcome| outcome.status).max().unwrap_or(0)),
     }
 }
 
@@ -76,13 +72,25 @@ fn read(file: Option<&str>) -> Result<String, Box<dyn std::error::Error>> {
     Ok(String::from_utf8(bytes)?)
 }
 
-fn write(file: Option<&str>, unit: &Unit, outcomes: &[Outcome]) -> std::io::Result<()> {
+/// Writes each outcome as it comes, and keeps all but its MIR in `finished`.
+fn write(
+    file: Option<&str>,
+    unit: &Unit,
+    outcomes: impl Iterator<Item = Outcome>,
+    finished: &mut Vec<Outcome>,
+) -> std::io::Result<()> {
     let mut out: Box<dyn Write> = match file {
         Some(path) => Box::new(std::fs::File::create(path)?),
         None => Box::new(std::io::stdout().lock()),
     };
     unit.ir_document().iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
-    outcomes.iter().try_for_each(|outcome| out.write_all(outcome.mir.as_bytes()))
+    for mut outcome in outcomes {
+        eprint!("{}", outcome.log);
+        let mir = std::mem::take(&mut outcome.mir);
+        finished.push(outcome);
+        out.write_all(mir.as_bytes())?;
+    }
+    Ok(())
 }
 
 /// What one function adds to the output, to standard error and to the exit status.
@@ -102,6 +110,19 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// The functions' outcomes, in order. A small job compiles each one when it is asked for.
+    fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+        let members = self.unit.members();
+        let work = self.unit.source().text().len() * self.plan.steps.len().max(1);
+        if members.len() == 1 || work < WORK_FOR_THREADS {
+            return Either::Left(members.iter().map(|member| self.compile(member)));
+        }
+        // This thread has a warm heap, so it takes part. That fails only if a pool exists already.
+        let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
+        let outcomes: Vec<_> = members.par_iter().with_max_len(1).map(|member| self.compile(member)).collect();
+        Either::Right(outcomes.into_iter())
+    }
+
     fn compile(&self, member: &Member) -> Outcome {
         let mut outcome = Outcome::default();
         if let Err(failure) = guard("the printer", || self.try_compile(member, &mut outcome)) {

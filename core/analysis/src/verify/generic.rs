@@ -117,16 +117,13 @@ fn conversion(inst: InstRef<'_>, types: &[LowType]) -> Option<bool> {
         }
         op::G_SEXT_INREG => is_inner_width,
         op::G_ASSERT_SEXT | op::G_ASSERT_ZEXT => {
-            let [to, from] = [0, 1].map(|index| inst.operands()[index].reg().virt().map(|reg| f[reg].constraint));
-            is_inner_width
-                && (to == from
-                    || to == Some(Constraint::None)
-                    || from == Some(Constraint::None)
-                    || !matches!(
-                        (to, from),
-                        (Some(Constraint::Bank(_)), Some(Constraint::Bank(_)))
-                            | (Some(Constraint::Class(_)), Some(Constraint::Class(_)))
-                    ))
+            let constraint = |index| inst.reg_at(index).and_then(|operand| operand.virt()).map(|reg| f[reg].constraint);
+            let is_kept = match (constraint(0), constraint(1)) {
+                (Some(Constraint::None), Some(Constraint::Bank(_)))
+                | (Some(Constraint::Bank(_)), Some(Constraint::None)) => true,
+                (to, from) => to == from,
+            };
+            is_inner_width && is_kept
         }
         op::G_ASSERT_ALIGN => last_imm(inst).is_some_and(|align| align as i64 >= 1),
         op::G_LROUND | op::G_LLROUND => resizes,

@@ -1,7 +1,8 @@
 //! Checks that a machine function is well formed.
 //!
 //! The rules are those that llc applies to a function with no analysis at hand, so what llc accepts
-//! is accepted here. One rule is looser: a vector spill may name a tuple that is not even-aligned.
+//! is accepted here; `docs/differences.md` has the exceptions. Most notably, a vector spill may name
+//! a tuple that is not even-aligned.
 //! Passes rely on a verified function, and do not check its shape again.
 
 /// Ends a [`Check`] with a message unless a condition holds.

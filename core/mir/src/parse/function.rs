@@ -53,7 +53,7 @@ fn constant(scope: &mut Scope, fields: &mut Fields<'_>) -> Result<()> {
     let align = fields.optional("alignment")?;
     let align = align.unwrap_or_else(|| Align::new(f.module.preferred_align(f.module.constant_type(id))));
     let value = ir_names::constant_text(f, id);
-    let index = f.constants.iter().position(|known| known.value == value).unwrap_or_else(|| {
+    let index = *scope.pooled.entry(value).or_insert_with(|| {
         f.constants.push(Constant { value, align });
         f.constants.len() - 1
     });

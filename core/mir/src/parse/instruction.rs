@@ -58,11 +58,11 @@ impl Reader {
             cursor.advance(0);
             cursor.separated(b'\n', |cursor| memory::access(scope, cursor).map(|access| self.accesses.push(access)))?;
         }
-        if !matches!(cursor.peek(), b'\n' | b'{') {
-            return cursor.expected("',' or the end of the instruction");
-        }
         if self.operands.len().max(self.accesses.len()) > Function::MAX_OPERANDS {
             return Error::at(start, format!("an instruction can have at most {} operands", Function::MAX_OPERANDS));
+        }
+        if !matches!(cursor.peek(), b'\n' | b'{') {
+            return cursor.expected("',' or the end of the instruction");
         }
         let inst = self.build(&mut scope.f, opcode, block).or_else(|message| Error::at(start, message))?;
         scope.f.set_inst_flags(inst, flags);
@@ -84,8 +84,8 @@ impl Reader {
     /// Reads the operands after the opcode, and the annotations that follow them.
     fn inputs(&mut self, scope: &mut Scope, cursor: &mut Cursor<'_>) -> Result<()> {
         while !matches!(cursor.peek(), b'\n' | b'{' | b':') {
-            if operand::starts_register(cursor) {
-                let (input, tie) = registers::operand(scope, cursor, RegFlags::empty())?;
+            if let Some(flags) = operand::enter_register(cursor) {
+                let (input, tie) = registers::operand(scope, cursor, flags)?;
                 self.ties.extend(tie.map(|def| (def as usize, self.operands.len())));
                 self.operands.push(input.into());
             } else if matches!(cursor.peek(), b'0'..=b'9' | b'-') {
@@ -93,7 +93,7 @@ impl Reader {
             } else if !self.annotation(scope, cursor)? {
                 self.other_operand(scope, cursor)?;
             }
-            if !cursor.eat(b',') {
+            if self.operands.len() > Function::MAX_OPERANDS || !cursor.eat(b',') {
                 break;
             }
         }

@@ -7,7 +7,8 @@
 //! first names them. The numbers in the text are only labels, and a large one costs nothing.
 //!
 //! The limits: 4 GiB of text, [`Function::MAX_OPERANDS`](crate::Function::MAX_OPERANDS) operands on an
-//! instruction, labels of 32 bits, YAML nested 16 deep and metadata [`mird_ir::MAX_NESTING`] deep.
+//! instruction, 10,000 custom register masks in a function, labels of 32 bits, YAML nested 16 deep
+//! and metadata [`mird_ir::MAX_NESTING`] deep.
 
 mod blocks;
 mod cfi;

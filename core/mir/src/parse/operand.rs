@@ -1,27 +1,34 @@
 //! Operands other than registers and plain immediates.
 
-use std::sync::Arc;
-
 use mird_ir::Constant;
 use mird_target::{Intrinsic, LaneMask, NUM_REGS, NamedMask, OperandFlag, SubReg, TargetIndex};
 
 use super::cursor::Cursor;
 use super::scope::Scope;
 use super::{Result, blocks, cfi, frame, ir_names, metadata, registers};
-use crate::{FloatKind, Function, MaskId, Operand, RegMask, TargetFlags, TextId, WideInt};
+use crate::{FloatKind, Function, MaskId, Operand, RegFlags, RegMask, TargetFlags, TextId, WideInt};
+
+/// A mask takes far more memory than its text.
+const MAX_MASKS: usize = 10_000;
 
 /// The starts of the operands that have a `%` and are no registers.
 const NOT_REGISTERS: [&str; 8] =
     ["%bb.", "%stack.", "%fixed-stack.", "%subreg.", "%const.", "%jump-table.", "%ir.", "%ir-block."];
 
+/// If a register operand comes next, passes its first flag and returns that, or no flags.
 #[inline]
-pub(super) fn starts_register(cursor: &Cursor<'_>) -> bool {
+pub(super) fn enter_register(cursor: &mut Cursor<'_>) -> Option<RegFlags> {
+    registers::flag(cursor).or_else(|| starts_register(cursor).then_some(RegFlags::empty()))
+}
+
+#[inline]
+fn starts_register(cursor: &Cursor<'_>) -> bool {
     match cursor.peek() {
         b'$' | b'_' => true,
         b'%' => {
             cursor.peek_at(1).is_ascii_digit() || !NOT_REGISTERS.iter().any(|start| cursor.rest().starts_with(start))
         }
-        _ => registers::flag(&mut cursor.clone()).is_some(),
+        _ => false,
     }
 }
 
@@ -159,7 +166,11 @@ fn mask(f: &mut Function, cursor: &mut Cursor<'_>) -> Result<MaskId> {
     for reg in cursor.list(registers::physical)? {
         words[usize::from(reg.0) / 32] |= 1 << (reg.0 % 32);
     }
-    // A mask is far larger than its text, so one that repeats the last shares its words.
-    let shared = f.pools.masks.values().next_back().filter(|last| ***last == *words).cloned();
-    Ok(f.pools.masks.push(shared.unwrap_or_else(|| Arc::from(words))))
+    match f.pools.masks.iter().next_back() {
+        Some((id, last)) if **last == *words => Ok(id),
+        _ if f.pools.masks.len() >= MAX_MASKS => {
+            cursor.error(format!("a function can have at most {MAX_MASKS} custom register masks"))
+        }
+        _ => Ok(f.pools.masks.push(words.into())),
+    }
 }

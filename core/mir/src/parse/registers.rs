@@ -125,9 +125,10 @@ fn constraint(cursor: &mut Cursor<'_>) -> Result<Constraint> {
 /// Passes a word such as `killed`, if one comes next.
 #[inline]
 pub(super) fn flag(cursor: &mut Cursor<'_>) -> Option<RegFlags> {
-    if !cursor.peek().is_ascii_lowercase() {
-        return None;
-    }
+    if cursor.peek().is_ascii_lowercase() { flag_word(cursor) } else { None }
+}
+
+fn flag_word(cursor: &mut Cursor<'_>) -> Option<RegFlags> {
     let mut ahead = *cursor;
     let flag = match ahead.word() {
         "implicit" => RegFlags::IMPLICIT,

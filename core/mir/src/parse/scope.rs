@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::cursor::Cursor;
 use super::{Error, Result};
-use crate::{Block, FrameIndex, Function, Pointer, VReg};
+use crate::{Block, FrameIndex, Function, Pointer, TextId, VReg};
 
 pub(super) struct Scope {
     pub f: Function,
@@ -17,6 +17,8 @@ pub(super) struct Scope {
     pub objects: Labels<FrameIndex>,
     pub fixed_objects: Labels<FrameIndex>,
     pub constants: Labels<u32>,
+    /// The index in the constant pool of each value.
+    pub pooled: FxHashMap<TextId, usize>,
     pub jump_tables: Labels<u32>,
     pub metadata: Labels<MetadataId>,
     /// The constant pointers read so far, by their text, each with its address space.
@@ -43,6 +45,7 @@ impl Scope {
             objects: Labels::new("stack object %stack."),
             fixed_objects: Labels::new("stack object %fixed-stack."),
             constants: Labels::new("constant %const."),
+            pooled: FxHashMap::default(),
             jump_tables: Labels::new("jump table %jump-table."),
             metadata: Labels::new("metadata !"),
             pointers: FxHashMap::default(),

@@ -53,10 +53,7 @@ pub struct Source {
 impl Source {
     /// Opens MIR. Without an IR document, each function gets an empty IR function of its name.
     pub fn open(text: Arc<String>, target: &Target) -> Result<Source> {
-        if u32::try_from(text.len()).is_err() {
-            return Error::at(0, "the input is larger than 4 GiB");
-        }
-        Module::refuse_bitcode(text.as_bytes())?;
+        check_text(&text)?;
         let mut ranges = documents::split(&text);
         let starts_appendix = |(_, line): (usize, &str)| line.starts_with(TRITON_APPENDIX);
         let appendix = ranges.iter().position(|range| first_content(&text, range.clone()).is_some_and(starts_appendix));
@@ -82,6 +79,7 @@ impl Source {
 
     /// Opens plain IR, which has no documents.
     pub fn open_ir(text: Arc<String>, target: &Target) -> Result<Source> {
+        check_text(&text)?;
         let module = Module::parse(text.clone(), 0..text.len())?;
         Ok(Source { ir_range: Some(0..text.len()), ..Source::new(text, module, target)? })
     }
@@ -139,7 +137,8 @@ impl Source {
         let Document { name, range, global } = &self.documents[index];
         yaml::document(&self.text, range.clone())?.read_all(|fields| {
             let place = fields.require("name")?;
-            let is_repeated = || self.documents[..index].iter().any(|other| other.name == *name);
+            let is_repeated =
+                || self.module.global_by_name(name).is_some_and(|global| self.module.function(global).is_some());
             match global {
                 Some(global) => function::read(self.empty_function(*global)?, fields, range.start),
                 None if name.is_empty() => place.error("expected the function's name"),
@@ -176,6 +175,19 @@ impl Source {
         }
         let subtarget = Arc::new(Subtarget::new(&self.triple, cpu, &key.1)?);
         Ok(known.entry(key).or_insert(subtarget).clone())
+    }
+}
+
+fn check_text(text: &str) -> Result<()> {
+    Module::refuse_bitcode(text.as_bytes())?;
+    if u32::try_from(text.len()).is_err() {
+        return Error::at(0, "the input is larger than 4 GiB");
+    }
+    // Such a file would be one line, and with a comment at its start would pass for an empty one.
+    let first_line = text.lines().next().unwrap_or_default();
+    match first_line.trim_end().find('\r') {
+        Some(offset) => Error::at(offset, "a line ends in a carriage return alone; save the file with LF or CRLF"),
+        None => Ok(()),
     }
 }
 
