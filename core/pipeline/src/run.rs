@@ -47,6 +47,10 @@ impl Plan {
             if cx.options.verify_each && !f.has(Properties::FAILS_VERIFICATION) {
                 crate::unit::verify(f, &format!("after {}", step.pass.name))?;
             }
+            // llc drops an analysis after the last pass that asks for it, though later ones would update it.
+            if !cx.options.verify_each && !self.steps[index + 1..].iter().any(Step::asks_for_live_variables) {
+                cx.analyses.live_variables = None;
+            }
             after(index, f, cx);
         }
         Ok(records)
@@ -67,6 +71,10 @@ impl Step {
     /// Whether the step gives registers to values.
     pub fn is_allocator(&self) -> bool {
         matches!(self.pass.name, "greedy" | "regallocfast")
+    }
+
+    fn asks_for_live_variables(&self) -> bool {
+        matches!(self.pass.name, "si-opt-vgpr-liverange" | "phi-node-elimination" | "twoaddressinstruction")
     }
 
     fn run(&self, f: &mut Function, cx: &mut Context) -> Result<PassRecord, Failure> {

@@ -87,6 +87,7 @@ impl DebugVariables {
 impl Analyses {
     /// Takes the debug instructions out of the function, unless they are out already.
     pub fn take_debug_values(&mut self, f: &mut Function) {
+        f.properties |= mird_mir::Properties::TRACKS_DEBUG_USER_VALUES;
         if self.debug_variables.is_none() {
             let live = self.intervals(f);
             self.debug_variables = Some(DebugVariables::take(f, live));

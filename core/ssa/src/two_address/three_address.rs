@@ -158,6 +158,9 @@ pub fn convert(f: &mut Function, analyses: &mut Analyses, head: Inst) -> Option<
     }
     if let Some(constant) = folded {
         release_constant(f, constant, head);
+        // To update intervals llc spends a register number here, which shifts those of all later registers.
+        let reg = f.inst(constant).result().and_then(|result| result.virt());
+        reg.filter(|_| analyses.intervals.is_some() && !is_bundle).map(|reg| f.clone_vreg(reg));
     }
     if !is_bundle {
         regs.iter().for_each(|reg| analyses.move_kill(*reg, old, new));
