@@ -1,6 +1,6 @@
-//! Whether an instruction may be moved, merged with another, or dropped.
+//! Whether an instruction may be moved or dropped.
 
-use mird_mir::{Function, InstRef, MemFlags, MemOperand, Operand, Pointer, RegOperand};
+use mird_mir::{Function, InstRef, MemFlags, MemOperand, Pointer, RegOperand};
 use mird_target::{Name, PhysReg, op, reg};
 
 use crate::is_sgpr;
@@ -59,34 +59,6 @@ pub fn is_dead(inst: InstRef<'_>, is_unread: impl Fn(PhysReg) -> bool) -> bool {
     };
     inst.defs().all(|(_, def)| is_unused(def))
         && (matches!(inst.opcode(), op::LIFETIME_START | op::LIFETIME_END) || has_only_results(inst))
-}
-
-/// Whether two instructions or bundles have the same opcodes and operands, liveness flags aside.
-pub fn is_identical(a: InstRef<'_>, b: InstRef<'_>) -> bool {
-    matches(a, b, Operand::same_as)
-}
-
-/// Whether two instructions are identical but for the virtual registers that they define.
-pub fn computes_same_value(a: InstRef<'_>, b: InstRef<'_>) -> bool {
-    let is_virtual_def = |operand: &Operand| operand.as_reg().is_some_and(|reg| reg.is_def() && reg.reg.is_virtual());
-    matches(a, b, |x, y| x.same_as(y) || (is_virtual_def(x) && y.reg().is_virtual()))
-}
-
-fn matches(a: InstRef<'_>, b: InstRef<'_>, same: impl Fn(&Operand, &Operand) -> bool) -> bool {
-    let f = a.function;
-    let symbols =
-        |inst: InstRef<'_>| inst.extras().map_or((None, None), |extras| (extras.pre_symbol, extras.post_symbol));
-    let same_inst = |a: InstRef<'_>, b: InstRef<'_>| {
-        a.opcode() == b.opcode()
-            && a.operands().len() == b.operands().len()
-            && a.operands().iter().zip(b.operands()).all(|(x, y)| same(x, y))
-            && (!a.is_debug() || a.location() == b.location())
-            && symbols(a) == symbols(b)
-    };
-    same_inst(a, b)
-        && (!a.is_bundle()
-            || (f.bundle(a.id).count() == f.bundle(b.id).count()
-                && f.bundle(a.id).zip(f.bundle(b.id)).all(|(a, b)| same_inst(f.inst(a), f.inst(b)))))
 }
 
 /// Whether an input is the read of EXEC that every vector instruction has, and does not steer its result.

@@ -57,12 +57,6 @@ impl PhysUsage {
         self.written.overlaps(reg) || self.clobbered.overlaps(reg)
     }
 
-    /// Notes that new instructions write `reg`.
-    pub fn add_write(&mut self, reg: PhysReg) {
-        self.named.insert(reg);
-        self.written.insert(reg);
-    }
-
     /// The allocatable registers of a class that are not used, lowest first.
     pub fn unused<'a>(&'a self, f: &'a Function, class: RegClass) -> impl DoubleEndedIterator<Item = PhysReg> + 'a {
         class.regs().iter().copied().filter(|reg| f.is_allocatable(*reg) && !self.is_used(*reg))

@@ -7,8 +7,8 @@ mod scalar_spills;
 
 use mird_analysis::context::Cancel;
 use mird_analysis::{PassError, PassResult};
-use mird_isa::{self as isa, Wave};
-use mird_mir::{At, FrameIndex, Function, Inst, Operand, OperandRef, RegOperand};
+use mird_isa as isa;
+use mird_mir::{At, FrameIndex, Function, Inst, OperandRef, RegOperand};
 use mird_target::{Name, PhysReg, op, reg};
 
 use crate::debug_values;
@@ -124,30 +124,21 @@ fn vector_spill(f: &mut Function, scavenger: &mut Scavenger, reference: Referenc
         site.unary(f, op::S_MOV_B32, reg::M0, mask);
     }
     if data.is_def() || !data.is_undef() {
-        let holder = is_whole_wave.then(|| enable_all_lanes(f, scavenger, site)).transpose()?;
+        let missing = || site.error("a whole-wave spill needs `sgprForEXECCopy`");
+        let holder = is_whole_wave.then(|| f.info.sgpr_for_exec_copy.ok_or_else(missing)).transpose()?;
+        if let Some(holder) = holder {
+            let keep_scc = scavenger.is_used(f, reg::SCC);
+            mird_isa::enable_all_lanes(f, site.at, pseudo, holder, keep_scc);
+        }
         transfer.emit(f, site, Spares::Scavenged(scavenger))?;
         if let Some(holder) = holder {
-            let wave = Wave::of(&f.subtarget);
-            site.build(f, wave.mov).def(wave.exec).kill(holder).finish();
+            mird_isa::restore_exec(f, site.at, pseudo, holder);
         }
         let count = mask.and_then(|mask| mask.as_imm()).map_or(value.dwords(), |mask| (mask as u32).count_ones());
         f.info.spills.num_spilled_vgprs += if transfer.is_store { count } else { 0 };
     }
     f.erase(pseudo);
     Ok(())
-}
-
-/// Turns every lane on, and returns the register that keeps the earlier mask.
-fn enable_all_lanes(f: &mut Function, scavenger: &mut Scavenger, site: Site) -> PassResult<PhysReg> {
-    let holder = f.info.sgpr_for_exec_copy.ok_or_else(|| site.error("a whole-wave spill needs `sgprForEXECCopy`"))?;
-    let wave = Wave::of(&f.subtarget);
-    if scavenger.is_used(f, reg::SCC) {
-        site.build(f, wave.mov).def(holder).kill(wave.exec).finish();
-        site.unary(f, wave.mov, wave.exec, Operand::Imm(-1));
-    } else {
-        site.build(f, wave.or_saveexec).def(holder).imm(-1).dead_def(reg::SCC).finish();
-    }
-    Ok(holder)
 }
 
 /// Whether `$scc` holds a value that must get past code put before `inst`.

@@ -16,7 +16,7 @@ mod wide;
 
 use mird_analysis::context::{Note, NoteKind};
 use mird_analysis::{Context, PassResult};
-use mird_mir::{At, Function, Inst, RegFlags, RegOperand};
+use mird_mir::{At, Function, Inst, Operand, Reg, RegFlags, RegOperand};
 use mird_target::{Feature, op};
 
 use self::obstacle::Obstacle;
@@ -33,20 +33,36 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
         while let Some(inst) = next {
             cx.poll()?;
             next = f.prev_bundle(inst);
-            let moves = match f.inst(inst).opcode() {
-                op::V_MOV_B32_dpp => vec![inst],
-                op::V_MOV_B64_DPP_PSEUDO | op::V_MOV_B64_dpp if combine(f, inst).is_err() => wide::lower(f, inst)?,
-                _ => continue,
-            };
-            for mov in moves {
-                if let Err(obstacle) = combine(f, mov) {
-                    let message = format!("the DPP move into {} stays: {obstacle}", f.operands(mov)[0].reg());
-                    cx.notes.push(Note { kind: NoteKind::Missed, message, inst: Some(mov) });
-                }
+            match f.inst(inst).opcode() {
+                op::V_MOV_B32_dpp => combine_or_remark(f, cx, inst),
+                op::V_MOV_B64_DPP_PSEUDO | op::V_MOV_B64_dpp => combine_wide(f, cx, inst)?,
+                _ => {}
             }
         }
     }
     Ok(())
+}
+
+fn combine_or_remark(f: &mut Function, cx: &mut Context, mov: Inst) {
+    if let Err(obstacle) = combine(f, mov) {
+        remark(f, cx, mov, "stays", obstacle);
+    }
+}
+
+fn combine_wide(f: &mut Function, cx: &mut Context, mov: Inst) -> PassResult {
+    let Err(obstacle) = combine(f, mov) else { return Ok(()) };
+    let moves = wide::lower(f, mov)?;
+    if moves != [mov] {
+        remark(f, cx, mov, "is split in two", obstacle);
+    }
+    moves.into_iter().for_each(|part| combine_or_remark(f, cx, part));
+    Ok(())
+}
+
+fn remark(f: &Function, cx: &mut Context, mov: Inst, fate: &str, obstacle: Obstacle) {
+    let result = f.operands(mov).first().map_or(Reg::NONE, Operand::reg);
+    let message = format!("the DPP move into {result} {fate}: {obstacle}");
+    cx.notes.push(Note { kind: NoteKind::Missed, message, inst: Some(mov) });
 }
 
 /// Replaces a move and its readers, or changes no instruction.

@@ -1,7 +1,7 @@
 //! Finds every operand that reads a moved value, directly or as a lane of a `REG_SEQUENCE`.
 
 use mird_mir::{At, Function, InstRef, OperandRef, RegOperand, VReg};
-use mird_target::{SubReg, op, reg};
+use mird_target::{op, reg};
 
 use super::obstacle::Obstacle;
 
@@ -50,9 +50,8 @@ impl Readers {
     /// Adds the readers of the lane that the operand `at` of a `REG_SEQUENCE` fills.
     fn add_lane(&mut self, f: &Function, at: OperandRef) -> Result<(), Obstacle> {
         let sequence = f.inst(at.inst);
-        let index = sequence.operands().get(at.index + 1).and_then(|index| index.as_imm());
-        let lane = index.and_then(|index| SubReg::all().nth(usize::try_from(index).ok()?.checked_sub(1)?));
-        let (tuple, lane) = (sequence.result().and_then(RegOperand::virt).zip(lane))
+        let lane = sequence.sub_index_at(at.index + 1);
+        let tuple = (sequence.result().and_then(RegOperand::virt).filter(|_| lane.is_some()))
             .ok_or(Obstacle::Reader(op::REG_SEQUENCE, "does not put it in a lane of a virtual register"))?;
         check_same_exec(sequence, tuple)?;
         let reads: Vec<_> = f.uses(tuple).filter(|(_, read)| read.sub.lanes().overlaps(lane.lanes())).collect();
