@@ -42,7 +42,10 @@ impl<'t> Constraint<'t> {
         let letter = |wanted: &str| codes.matches(|letter| wanted.contains(letter)).next();
         let code = match codes.strip_prefix('^') {
             Some(pair) => pair,
-            None if codes.len() == 1 || codes.starts_with('{') || codes.parse::<usize>().is_ok() => codes,
+            None if let Some((open, close)) = codes.find('{').zip(codes.rfind('}')) => {
+                codes.get(open..=close).unwrap_or(codes)
+            }
+            None if codes.len() == 1 || codes.parse::<usize>().is_ok() => codes,
             None => letter("mo").or(letter("vsar")).unwrap_or(codes),
         };
         Constraint { role, is_early_clobber: prefix.contains('&'), is_indirect: prefix.contains('*'), code }

@@ -20,16 +20,30 @@ fn cast_expression(module: &Module, opcode: Opcode, value: ConstId, to: TypeId) 
     expression(module, to, ConstantExpr { opcode, flags: Flags::empty(), source_type: None, operands: [value].into() })
 }
 
+fn is_all_ones(module: &Module, value: ConstId) -> bool {
+    let scalar = module.splat_value(value).unwrap_or(value);
+    let bits = module.size_in_bits(module.constant_type(scalar));
+    matches!(*module.constant(scalar), Constant::Int(ones) | Constant::Float(ones) if u64::from(ones.count_ones()) == bits)
+}
+
 fn cast(module: &Module, opcode: Opcode, value: ConstId, to: TypeId) -> Option<ConstId> {
     let from = module.constant_type(value);
     let constant = match (opcode, module.constant(value), module.ty(to)) {
         _ if from == to => return Some(value),
         (_, same @ (Constant::Undef | Constant::Poison), _) => same.clone(),
         _ if opcode != Opcode::AddrSpaceCast && module.is_zero(value) => Constant::Zero,
+        (Opcode::BitCast, Constant::Aggregate(_), Type::Int(_)) if is_all_ones(module, value) => {
+            return Some(module.int_constant(to, -1));
+        }
         (Opcode::Trunc, &Constant::Int(bits), _) | (Opcode::BitCast, &Constant::Float(bits), Type::Int(_)) => {
             return Some(module.int_constant(to, bits as i128));
         }
         (Opcode::BitCast, &(Constant::Int(bits) | Constant::Float(bits)), Type::Float(_)) => Constant::Float(bits),
+        (Opcode::BitCast, _, &Type::Vector { length, element }) if is_all_ones(module, value) && length <= 1 << 16 => {
+            let bits = module.size_in_bits(element) as u32;
+            let ones = module.int_constant(module.intern_type(Type::Int(bits)), -1);
+            Constant::Aggregate(vec![cast_expression(module, opcode, ones, element); length as usize].into())
+        }
         // A scalar is first made a vector of one element.
         (Opcode::BitCast, Constant::Int(_) | Constant::Float(_), Type::Vector { .. }) => {
             let single = module.intern_type(Type::Vector { length: 1, element: from });

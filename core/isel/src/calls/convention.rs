@@ -74,6 +74,8 @@ pub(super) struct Allocator {
     has_16bit_parts: bool,
     taken: UnitSet,
     pub stack_size: u64,
+    /// The alignment that the frames on both sides of the call need for the stack arguments.
+    pub stack_align: Align,
 }
 
 impl Allocator {
@@ -93,7 +95,9 @@ impl Allocator {
     }
 
     fn next_slot(&mut self, bytes: u64, align: Align) -> Location {
-        let offset = align.max(Align::new(4)).round_up(self.stack_size);
+        let align = align.max(Align::new(4));
+        let offset = align.round_up(self.stack_size);
+        self.stack_align = self.stack_align.max(align);
         self.stack_size = offset.wrapping_add(Align::new(4).round_up(bytes.max(4)));
         Location::Stack(offset)
     }
@@ -174,7 +178,14 @@ impl Translator<'_> {
             }
         };
         let has_16bit_parts = self.out.f.subtarget.has_16bit_insts();
-        Ok(Allocator { family, is_result, has_16bit_parts, taken: UnitSet::default(), stack_size: 0 })
+        Ok(Allocator {
+            family,
+            is_result,
+            has_16bit_parts,
+            taken: UnitSet::default(),
+            stack_size: 0,
+            stack_align: Align::default(),
+        })
     }
 
     /// Reads the attributes of one position: a call's own, then its callee's.

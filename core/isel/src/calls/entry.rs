@@ -172,6 +172,7 @@ impl<'a> Translator<'a> {
         if convention.is_entry() {
             self.add_system_sgprs(Some(&mut allocator));
         }
+        self.out.f.frame.max_align = self.out.f.frame.max_align.max(allocator.stack_align);
         self.out.f.info.bytes_in_stack_arg_area = allocator.stack_size as u32;
         self.out.check()
     }

@@ -199,6 +199,7 @@ impl<'a> Translator<'a> {
             self.out.append(op::COPY, &[def(target), read(value)]);
             operands.push(implicit(target));
         }
+        self.out.f.frame.max_align = self.out.f.frame.max_align.max(allocator.stack_align);
         Ok(allocator.stack_size)
     }
 

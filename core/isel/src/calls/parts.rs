@@ -94,8 +94,20 @@ impl Emitter<'_> {
                 self.apply(extension, only, &[whole]);
                 return;
             }
+            // Pairs of `bfloat`s. llc 22 passes one element a register, and loses those that are left over.
+            _ if !part.is_vector() && parts.len() < ty.elements as usize => {
+                let even = if total == ty.bits() {
+                    whole
+                } else {
+                    self.pad_by_one(ty.with_elements(ty.elements + 1).into(), whole)
+                };
+                if let [only] = *parts {
+                    self.apply(op::G_BITCAST, only, &[even]);
+                    return;
+                }
+                self.apply(op::G_BITCAST, scalar(total), &[even])
+            }
             _ if ty.is_vector() && !part.is_vector() && part.bits() > ty.element.bits.into() => {
-                // Packed `bfloat`s come here too. llc passes only every part's first, which loses the rest.
                 for (&part, element) in parts.iter().zip(self.split(ty.element_type(), whole)) {
                     self.apply(op::G_ANYEXT, part, &[element]);
                 }

@@ -66,17 +66,8 @@ impl Translator<'_> {
         sources
     }
 
-    /// A `byval` object is aligned only if the frames on both sides of the call are.
-    fn require_frame_align(&mut self, align: Align) {
-        let frame = &mut self.out.f.frame;
-        frame.max_align = frame.max_align.max(align).max(Align::new(4));
-    }
-
     fn receive_from_stack(&mut self, target: VReg, shape: &Shape, part: LowType, offset: i64) {
-        let object_size = shape.passing.by_value.map(|(bytes, align)| {
-            self.require_frame_align(align);
-            bytes
-        });
+        let object_size = shape.passing.by_value.map(|(bytes, _)| bytes);
         let index = self.out.f.frame.add_fixed(object_size.unwrap_or(part.bytes()), offset, object_size.is_none());
         let address = self.out.frame_address(index);
         if object_size.is_some() {
@@ -157,7 +148,6 @@ impl Translator<'_> {
 
     /// Copies the object of a `byval` pointer into the argument area.
     fn send_object(&mut self, area: &mut ArgumentArea, item: &Item, (bytes, align): (u64, Align), offset: u64) {
-        self.require_frame_align(align);
         let ty = scalar(bytes.wrapping_mul(8));
         let (address, mut store) = self.argument_slot(area, offset, ty);
         store.flags |= MemFlags::DEREFERENCEABLE;
