@@ -3,24 +3,27 @@
 use mird_analysis::{Context, PassResult};
 use mird_isa::{self as isa, PhysUsage};
 use mird_mir::info::AgprSpill;
-use mird_mir::{FrameIndex, Function};
+use mird_mir::{FrameIndex, Function, Inst};
 use mird_target::{PhysReg, RegClass, RegFile, class};
 use rustc_hash::FxHashSet;
 
 use crate::indexes;
 use crate::scavenger::Scavenger;
+use crate::survey::Usage;
 
 /// Expands the spills whose slots fit wholly in registers, and removes those slots. A slot that fits in part keeps
-/// its registers for when the rest gets an address. Returns whether any register was taken.
-pub fn run(f: &mut Function, usage: &PhysUsage, cx: &Context) -> PassResult<bool> {
+/// its registers for when the rest gets an address.
+pub fn run(f: &mut Function, usage: &Usage, cx: &Context) -> PassResult {
     if !(f.subtarget.has_mai_insts() && f.info.has_spilled_vgprs && cx.options.spill_vgpr_to_agpr) {
-        return Ok(false);
+        return Ok(());
     }
+    let usage = usage.get(f);
     let (mut free_vgprs, mut free_agprs) = (free(f, usage, class::VGPR_32), free(f, usage, class::AGPR_32));
     let mut scavenger = Scavenger::new(f, cx.options, &[]);
     let (mut replaced, mut shared) = (FxHashSet::default(), FxHashSet::default());
+    let is_access = |inst: &Inst| f.inst(*inst).desc().is_spill() || f.inst(*inst).desc().is_mubuf();
     let access = |inst| Some((inst, isa::stack_store(f.inst(inst)).or_else(|| isa::stack_load(f.inst(inst)))?));
-    for (inst, (data, slot)) in f.all_insts().filter_map(access).collect::<Vec<_>>() {
+    for (inst, (data, slot)) in f.all_insts().filter(is_access).filter_map(access).collect::<Vec<_>>() {
         if !isa::is_vector_spill(f.inst(inst).opcode()) {
             shared.insert(slot);
             continue;
@@ -40,8 +43,10 @@ pub fn run(f: &mut Function, usage: &PhysUsage, cx: &Context) -> PassResult<bool
     }
     let taken = [&f.info.spills.agprs[..], &f.info.spills.vgprs].concat();
     isa::make_live_everywhere(f, &taken);
-    isa::forget_debug_slots(f, |slot| replaced.contains(&slot));
-    Ok(!taken.is_empty())
+    if !replaced.is_empty() {
+        isa::forget_debug_slots(f, |slot| replaced.contains(&slot));
+    }
+    Ok(())
 }
 
 /// The unused registers of a class that no caller counts on, lowest last.

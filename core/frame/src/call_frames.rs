@@ -1,7 +1,7 @@
 //! Removes the pseudos that bracket each call.
 
 use mird_analysis::{PassError, PassResult};
-use mird_mir::{Frame, Function};
+use mird_mir::{Frame, Function, Inst};
 use mird_target::{op, reg};
 
 use crate::scratch;
@@ -9,12 +9,10 @@ use crate::site::Site;
 
 /// Records the largest area for outgoing arguments. With a frame pointer, each call moves the stack pointer over
 /// its own area. Without one, the area is part of the frame.
-pub fn remove_pseudos(f: &mut Function) -> PassResult {
-    let is_pseudo = |inst: &_| matches!(f.inst(*inst).opcode(), op::ADJCALLSTACKUP | op::ADJCALLSTACKDOWN);
-    let pseudos: Vec<_> = f.all_insts().filter(is_pseudo).collect();
+pub fn remove_pseudos(f: &mut Function, pseudos: &[Inst]) -> PassResult {
     let moves_pointer = mird_isa::has_frame_pointer(f);
     let mut largest = 0;
-    for pseudo in pseudos {
+    for &pseudo in pseudos {
         let bytes = f.operands(pseudo).first().and_then(|size| u32::try_from(size.as_imm()?).ok());
         let bytes = bytes.ok_or_else(|| PassError::at(pseudo, "the size of a call frame must fit 32 bits"))?.into();
         largest = largest.max(bytes);

@@ -11,6 +11,17 @@ use crate::scratch;
 /// No object or offset beyond this is laid out, which keeps all sums far from overflow.
 const LARGEST: u64 = 1 << 40;
 
+fn too_large() -> PassError {
+    PassError::new("the stack objects exceed the private address space")
+}
+
+/// Refuses objects that no frame could hold.
+pub fn check_objects(f: &Function) -> PassResult {
+    let extent = |object: &FrameObject| object.size.max(object.offset.unsigned_abs()).max(object.align.bytes());
+    let largest = f.frame.live_objects().map(|(_, object)| extent(object)).fold(f.frame.max_align.bytes(), u64::max);
+    if largest > LARGEST { Err(too_large()) } else { Ok(()) }
+}
+
 /// The slot in which a VGPR waits while it is borrowed, made on first use.
 pub fn scavenge_slot(f: &mut Function) -> FrameIndex {
     *f.info.scavenge_slot.get_or_insert_with(|| f.frame.add_object(4, Align::new(4)))
@@ -70,10 +81,6 @@ fn finish_size(f: &Function, size: u64, align: Align) -> u64 {
 /// Lays out callee saves, then the other objects by number. The emergency slots come last, or in a large frame
 /// early, where no register is needed to address them.
 pub fn place_objects(f: &mut Function, emergency: &[FrameIndex]) -> PassResult {
-    let too_large = || PassError::new("the stack objects exceed the private address space");
-    if f.frame.live_objects().any(|(_, o)| o.size.max(o.offset.unsigned_abs()).max(o.align.bytes()) > LARGEST) {
-        return Err(too_large());
-    }
     let mut saves: Vec<_> = f.frame.callee_saves.iter().filter_map(|save| save.slot).collect();
     saves.sort_unstable_by(|a, b| b.cmp(a));
     let (early, late) = if is_large(f) { (emergency, &[][..]) } else { (&[][..], emergency) };

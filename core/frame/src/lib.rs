@@ -12,3 +12,4 @@ mod saves;
 mod scavenger;
 mod scratch;
 mod site;
+mod survey;

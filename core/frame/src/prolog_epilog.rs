@@ -17,6 +17,7 @@ use mird_target::{PhysReg, class};
 
 use crate::debug_values::EntryValues;
 use crate::scavenger::Scavenger;
+use crate::survey::{Survey, Usage};
 use crate::{agpr_spills, call_frames, cfi, indexes, layout, prologue, saves};
 
 /// Runs the pass.
@@ -24,21 +25,21 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
     if f.entry().is_none() {
         return Ok(());
     }
-    call_frames::remove_pseudos(f)?;
+    layout::check_objects(f)?;
+    let survey = Survey::of(f);
+    call_frames::remove_pseudos(f, &survey.call_frames)?;
     let (save_blocks, restore_blocks) = isa::save_and_restore_blocks(f);
     let entry_values: Vec<_> = save_blocks.iter().map(|block| EntryValues::take(f, *block)).collect();
 
-    let mut usage = PhysUsage::of(f);
-    saves::plan(f, &mut usage, cx.options)?;
+    let mut usage = Usage::default();
+    saves::plan(f, &mut usage, survey.whole_wave_spill, cx.options)?;
     if cx.options.emit_cfi {
         cfi::describe_scalar_saves(f)?;
     }
     if !isa::is_naked(f) {
         saves::insert(f, &save_blocks, &restore_blocks);
     }
-    if agpr_spills::run(f, &usage, cx)? {
-        usage = PhysUsage::of(f);
-    }
+    agpr_spills::run(f, &usage, cx)?;
     let emergency_slots = layout::add_emergency_slots(f);
     layout::place_objects(f, &emergency_slots)?;
 

@@ -3,8 +3,10 @@
 use mird_analysis::{Options, PassError, PassResult};
 use mird_isa::{self as isa, LaneHolder, PhysUsage, Wave};
 use mird_mir::info::PointerSave;
-use mird_mir::{Align, At, Block, CalleeSave, FrameObject, Function, MemFlags, MemOperand, ObjectKind, StackId};
+use mird_mir::{Align, At, Block, CalleeSave, FrameObject, Function, Inst, MemFlags, MemOperand, ObjectKind, StackId};
 use mird_target::{Feature, PhysReg, RegFile, UnitSet, class, op};
+
+use crate::survey::Usage;
 
 /// Makes every operand that names exactly the first register of a pair name the second.
 pub fn rename(f: &mut Function, pairs: &[(PhysReg, PhysReg)]) {
@@ -18,23 +20,21 @@ pub fn rename(f: &mut Function, pairs: &[(PhysReg, PhysReg)]) {
 }
 
 /// Fills in the frame's callee saves, the whole-wave saves and the pointer saves, and keeps `usage` current.
-pub fn plan(f: &mut Function, usage: &mut PhysUsage, options: &Options) -> PassResult {
+pub fn plan(f: &mut Function, usage: &mut Usage, whole_wave_spill: Option<Inst>, options: &Options) -> PassResult {
     // A chain function that jumps to no other has nobody to save anything for.
     if f.info.is_chain_function && !f.frame.has_tail_call {
         return Ok(());
     }
-    let mut saved = isa::clobbered_callee_saved(f, usage, options.ipra);
-    let moved = compact_whole_wave(f, usage);
-    if !moved.is_empty() {
-        saved.retain(|reg| moved.iter().all(|(old, _)| old != reg));
-        *usage = PhysUsage::of(f);
-    }
     f.frame.callee_saves.clear();
     if f.info.is_entry_function {
+        compact_whole_wave(f, usage);
         return Ok(());
     }
+    let mut saved = isa::clobbered_callee_saved(f, usage.get(f), options.ipra);
+    let moved = compact_whole_wave(f, usage);
+    saved.retain(|reg| moved.iter().all(|(old, _)| old != reg));
     if f.info.is_whole_wave_function {
-        reserve_written_vgprs(f, usage);
+        reserve_written_vgprs(f, usage.get(f));
     }
     for reg in f.info.wwm_reserved_regs.clone() {
         isa::add_whole_wave_slot(f, reg);
@@ -44,7 +44,7 @@ pub fn plan(f: &mut Function, usage: &mut PhysUsage, options: &Options) -> PassR
         |reg: PhysReg| reg.file() == RegFile::Vgpr || (isa::is_vector_reg(reg) && f.subtarget.has_gfx90a_insts());
     let results = returned_registers(f);
     saved.retain(|reg| is_saved_file(*reg) && !results.contains(reg));
-    plan_pointers(f, usage, !saved.is_empty(), options)?;
+    plan_pointers(f, usage, whole_wave_spill, !saved.is_empty(), options)?;
     saved.retain(|reg| f.info.spills.whole_wave.iter().all(|(whole_wave, _)| whole_wave != reg));
     f.frame.callee_saves = if f.subtarget.has(Feature::BlockVgprCsr) {
         group_in_blocks(f, &saved)
@@ -55,15 +55,19 @@ pub fn plan(f: &mut Function, usage: &mut PhysUsage, options: &Options) -> PassR
 }
 
 /// Moves the whole-wave VGPRs, which were allocated from the top, down to unused ones. Their slots follow them.
-fn compact_whole_wave(f: &mut Function, usage: &PhysUsage) -> Vec<(PhysReg, PhysReg)> {
+fn compact_whole_wave(f: &mut Function, usage: &mut Usage) -> Vec<(PhysReg, PhysReg)> {
     let mut high: Vec<_> = f.info.wwm_reserved_regs.iter().copied().filter(|reg| reg.size_in_bits() == 32).collect();
+    if high.is_empty() {
+        return Vec::new();
+    }
     high.sort_unstable_by(|a, b| b.cmp(a));
     let moves: Vec<_> =
-        high.into_iter().zip(usage.unused(f, class::VGPR_32)).take_while(|(old, new)| new < old).collect();
+        high.into_iter().zip(usage.get(f).unused(f, class::VGPR_32)).take_while(|(old, new)| new < old).collect();
     if moves.is_empty() {
         return moves;
     }
     rename(f, &moves);
+    usage.invalidate();
     for &(old, new) in &moves {
         f.reserved.insert(new);
         isa::reserve_whole_wave(f, new);
@@ -101,19 +105,24 @@ fn returned_registers(f: &Function) -> Vec<PhysReg> {
 }
 
 /// Finds room for the SGPRs that only frame lowering knows to need saving.
-fn plan_pointers(f: &mut Function, usage: &mut PhysUsage, saves_vectors: bool, options: &Options) -> PassResult {
+fn plan_pointers(
+    f: &mut Function,
+    usage: &mut Usage,
+    whole_wave_spill: Option<Inst>,
+    saves_vectors: bool,
+    options: &Options,
+) -> PassResult {
     let mut taken: UnitSet = isa::callee_saved(f).iter().copied().collect();
-    let mut take_free = |f: &Function, usage: &PhysUsage, class| {
-        usage.unused(f, class).find(|reg| !taken.overlaps(*reg)).inspect(|reg| taken.insert(*reg))
+    let mut take_free = |f: &Function, usage: &Usage, class| {
+        usage.get(f).unused(f, class).find(|reg| !taken.overlaps(*reg)).inspect(|reg| taken.insert(*reg))
     };
-    let whole_wave_spill = f.all_insts().find(|inst| isa::is_whole_wave_spill(f.inst(*inst).opcode()));
     match f.info.sgpr_for_exec_copy {
-        Some(holder) if whole_wave_spill.is_some() || usage.named.overlaps(holder) => {
+        Some(holder) if whole_wave_spill.is_some() || usage.get(f).named.overlaps(holder) => {
             f.reserved.insert(holder);
             if let Some(free) = take_free(f, usage, Wave::of(&f.subtarget).mask_class) {
                 f.info.sgpr_for_exec_copy = Some(free);
                 rename(f, &[(holder, free)]);
-                *usage = PhysUsage::of(f);
+                usage.invalidate();
             } else {
                 save_pointer(f, holder, None, options);
             }

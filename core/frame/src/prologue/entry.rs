@@ -9,10 +9,11 @@ use mird_target::{Feature, PhysReg, RegClass, class, op, reg};
 use super::scratch_setup::{self, table_pointer_input};
 use crate::scratch::{self, Style};
 use crate::site::Site;
+use crate::survey::Usage;
 use crate::{cfi, saves};
 
 /// Builds the prologue.
-pub fn prologue(f: &mut Function, usage: &PhysUsage, block: Block, style: Style) -> PassResult {
+pub fn prologue(f: &mut Function, usage: &Usage, block: Block, style: Style) -> PassResult {
     let site = Site::new(f.start(block), DebugLoc::None);
     if style.emits_cfi {
         cfi::start_entry_function(f, site);
@@ -20,8 +21,8 @@ pub fn prologue(f: &mut Function, usage: &PhysUsage, block: Block, style: Style)
     let has_objects = f.frame.live_objects().next().is_some();
     let is_flat = f.subtarget.uses_flat_scratch();
     let needs_resource =
-        !is_flat && f.info.scratch_rsrc_reg.is_some() && (has_objects || usage.is_used(f.info.scratch_rsrc_reg));
-    let resource = needs_resource.then(|| place_resource(f, usage));
+        !is_flat && f.info.scratch_rsrc_reg.is_some() && (has_objects || usage.get(f).is_used(f.info.scratch_rsrc_reg));
+    let resource = needs_resource.then(|| place_resource(f, usage.get(f)));
     let given_resource = f.info.arguments.reg(Input::PrivateSegmentBuffer).filter(|_| f.has_compute_runtime());
     if let Some(resource) = resource {
         for other in f.blocks().to_vec().into_iter().filter(|other| *other != block) {
@@ -32,14 +33,15 @@ pub fn prologue(f: &mut Function, usage: &PhysUsage, block: Block, style: Style)
     let given_offset = f.info.arguments.reg(Input::PrivateSegmentWaveByteOffset);
     let mut wave_offset = given_offset.unwrap_or_default();
     if let Some(resource) = resource.filter(|resource| resource.contains(wave_offset)) {
-        let free = free_after_inputs(f, class::SGPR_32).find(|reg| !usage.is_used(*reg) && !resource.contains(*reg));
+        let free =
+            free_after_inputs(f, class::SGPR_32).find(|reg| !usage.get(f).is_used(*reg) && !resource.contains(*reg));
         let free = free.ok_or_else(|| site.error("no SGPR is free to hold the wave's scratch offset"))?;
         site.build(f, op::COPY).def(free).kill(std::mem::replace(&mut wave_offset, free)).finish();
     }
     set_pointers(f, site);
 
-    let uses_flat_scratch = usage.is_used(reg::FLAT_SCR) || f.frame.has_calls || (has_objects && is_flat);
-    let initializes_flat = uses_flat_scratch && f.info.needs(Input::FlatScratchInit);
+    let uses_flat_scratch = || f.frame.has_calls || (has_objects && is_flat) || usage.get(f).is_used(reg::FLAT_SCR);
+    let initializes_flat = f.info.needs(Input::FlatScratchInit) && uses_flat_scratch();
     if (initializes_flat || resource.is_some()) && !f.subtarget.has_architected_flat_scratch() {
         given_offset.into_iter().for_each(|reg| super::add_input(f, block, reg));
     }

@@ -7,17 +7,17 @@ mod scratch_setup;
 
 use mird_analysis::context::{Note, NoteKind};
 use mird_analysis::{Context, PassError, PassResult};
-use mird_isa::PhysUsage;
 use mird_mir::{Block, Function, FunctionLiveIn};
 use mird_target::PhysReg;
 
 use crate::cfi;
 use crate::scratch::Style;
+use crate::survey::Usage;
 
 /// Inserts a prologue at the top of each save block, and an epilogue before the terminators of each restore block.
 pub fn insert(
     f: &mut Function,
-    usage: &PhysUsage,
+    usage: &Usage,
     save_blocks: &[Block],
     restore_blocks: &[Block],
     cx: &mut Context,

@@ -4,8 +4,7 @@ use std::ops::ControlFlow;
 
 use mird_isa::Wave;
 use mird_mir::{At, Block, Function, Inst, InstRef, Operand, OperandRef};
-use mird_target::op::*;
-use mird_target::{Opcode, PhysReg};
+use mird_target::{Opcode, PhysReg, op};
 
 use super::{is_live_out, sources};
 
@@ -17,17 +16,17 @@ const COPY_WINDOW: usize = 26;
 /// The ordinary form of an instruction that is a terminator only to keep spills above it.
 fn without_terminator(inst: InstRef<'_>) -> Option<Opcode> {
     Some(match inst.opcode() {
-        S_MOV_B32_term | S_MOV_B64_term if inst.reg_at(1).is_some() => COPY,
-        S_MOV_B32_term => S_MOV_B32,
-        S_MOV_B64_term => S_MOV_B64,
-        S_XOR_B32_term => S_XOR_B32,
-        S_XOR_B64_term => S_XOR_B64,
-        S_OR_B32_term => S_OR_B32,
-        S_OR_B64_term => S_OR_B64,
-        S_ANDN2_B32_term => S_ANDN2_B32,
-        S_ANDN2_B64_term => S_ANDN2_B64,
-        S_AND_B32_term => S_AND_B32,
-        S_AND_B64_term => S_AND_B64,
+        op::S_MOV_B32_term | op::S_MOV_B64_term if inst.reg_at(1).is_some() => op::COPY,
+        op::S_MOV_B32_term => op::S_MOV_B32,
+        op::S_MOV_B64_term => op::S_MOV_B64,
+        op::S_XOR_B32_term => op::S_XOR_B32,
+        op::S_XOR_B64_term => op::S_XOR_B64,
+        op::S_OR_B32_term => op::S_OR_B32,
+        op::S_OR_B64_term => op::S_OR_B64,
+        op::S_ANDN2_B32_term => op::S_ANDN2_B32,
+        op::S_ANDN2_B64_term => op::S_ANDN2_B64,
+        op::S_AND_B32_term => op::S_AND_B32,
+        op::S_AND_B64_term => op::S_AND_B64,
         _ => return None,
     })
 }
@@ -35,29 +34,29 @@ fn without_terminator(inst: InstRef<'_>) -> Option<Opcode> {
 /// The form of a logical operation that works on EXEC and returns its old value.
 fn saving_form(opcode: Opcode) -> Option<Opcode> {
     Some(match opcode {
-        S_AND_B32 => S_AND_SAVEEXEC_B32,
-        S_AND_B64 => S_AND_SAVEEXEC_B64,
-        S_OR_B32 => S_OR_SAVEEXEC_B32,
-        S_OR_B64 => S_OR_SAVEEXEC_B64,
-        S_XOR_B32 => S_XOR_SAVEEXEC_B32,
-        S_XOR_B64 => S_XOR_SAVEEXEC_B64,
-        S_ANDN2_B32 => S_ANDN2_SAVEEXEC_B32,
-        S_ANDN2_B64 => S_ANDN2_SAVEEXEC_B64,
-        S_ORN2_B32 => S_ORN2_SAVEEXEC_B32,
-        S_ORN2_B64 => S_ORN2_SAVEEXEC_B64,
-        S_NAND_B32 => S_NAND_SAVEEXEC_B32,
-        S_NAND_B64 => S_NAND_SAVEEXEC_B64,
-        S_NOR_B32 => S_NOR_SAVEEXEC_B32,
-        S_NOR_B64 => S_NOR_SAVEEXEC_B64,
-        S_XNOR_B32 => S_XNOR_SAVEEXEC_B32,
-        S_XNOR_B64 => S_XNOR_SAVEEXEC_B64,
+        op::S_AND_B32 => op::S_AND_SAVEEXEC_B32,
+        op::S_AND_B64 => op::S_AND_SAVEEXEC_B64,
+        op::S_OR_B32 => op::S_OR_SAVEEXEC_B32,
+        op::S_OR_B64 => op::S_OR_SAVEEXEC_B64,
+        op::S_XOR_B32 => op::S_XOR_SAVEEXEC_B32,
+        op::S_XOR_B64 => op::S_XOR_SAVEEXEC_B64,
+        op::S_ANDN2_B32 => op::S_ANDN2_SAVEEXEC_B32,
+        op::S_ANDN2_B64 => op::S_ANDN2_SAVEEXEC_B64,
+        op::S_ORN2_B32 => op::S_ORN2_SAVEEXEC_B32,
+        op::S_ORN2_B64 => op::S_ORN2_SAVEEXEC_B64,
+        op::S_NAND_B32 => op::S_NAND_SAVEEXEC_B32,
+        op::S_NAND_B64 => op::S_NAND_SAVEEXEC_B64,
+        op::S_NOR_B32 => op::S_NOR_SAVEEXEC_B32,
+        op::S_NOR_B64 => op::S_NOR_SAVEEXEC_B64,
+        op::S_XNOR_B32 => op::S_XNOR_SAVEEXEC_B32,
+        op::S_XNOR_B64 => op::S_XNOR_SAVEEXEC_B64,
         _ => return None,
     })
 }
 
 /// The destination and source of a move between registers.
 fn as_move(inst: InstRef<'_>) -> Option<(PhysReg, PhysReg)> {
-    let is_move = matches!(inst.opcode(), COPY | S_MOV_B32 | S_MOV_B64);
+    let is_move = matches!(inst.opcode(), op::COPY | op::S_MOV_B32 | op::S_MOV_B64);
     is_move.then(|| inst.reg_at(0)?.phys().zip(inst.reg_at(1)?.phys()))?
 }
 
