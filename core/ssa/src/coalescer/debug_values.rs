@@ -6,7 +6,7 @@ use mird_isa::{debug_locations_of, set_debug_value_undefined};
 use mird_mir::{Function, Inst, VReg};
 use rustc_hash::FxHashMap;
 
-use super::values::{Fate, Value};
+use super::plan::{Fate, Value};
 
 /// The debug values that named each register when the pass began, each with the index that follows it.
 #[derive(Default)]

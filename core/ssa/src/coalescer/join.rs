@@ -1,62 +1,29 @@
 //! Makes two virtual registers one, by a [`Plan`]: merges their ranges and erases the copies between them.
 
-use mird_analysis::{LiveInterval, LiveRange, PassError, PassResult, SlotIndex, SlotIndexes, SubRange, ValueId};
+use mird_analysis::{LiveInterval, PassError, PassResult, SlotIndex, ValueId};
 use mird_isa::set_flag_where;
-use mird_mir::{Function, Inst, RegFlags, RegOperand, VReg};
-use mird_target::{LaneMask, SubReg};
+use mird_mir::{Inst, RegFlags, RegOperand, VReg};
+use mird_target::LaneMask;
 use smallvec::SmallVec;
 
 use super::Coalescer;
+use super::lanes::values_without_lanes;
 use super::pair::VirtualPair;
+use super::plan::{Fate, GONE, KEPT, Plan};
 use super::shortcut::Shortcut;
-use super::values::{Candidates, Fate, GONE, KEPT, Plan, Value};
+use super::values::Candidates;
 
 /// An interval with this many values is tried only [`LARGE_VISITS`] times, which bounds the pass's time.
 const LARGE_VALUES: usize = 100;
 const LARGE_VISITS: u32 = 256;
 
-impl Plan {
-    fn side(&self, side: usize) -> impl Iterator<Item = (ValueId, &Value)> {
-        self.values[side].iter().enumerate().map(|(at, value)| (ValueId(at as u32), value))
-    }
-
-    fn replaces_placeholder(&self, side: usize, value: &Value) -> bool {
-        let other = value.other.map(|other| &self.values[1 - side][other.index()]);
-        other.is_some_and(|other| other.is_placeholder && other.fate == Fate::Keep)
-    }
-
-    /// Cuts out what the ranges disagree about. Returns the points to extend the joined range to.
-    fn prune(&mut self, f: &Function, indexes: &SlotIndexes, ranges: &mut [&mut LiveRange; 2]) -> Vec<SlotIndex> {
-        let mut ends = Vec::new();
-        if !self.prunes {
-            return ends;
-        }
-        self.spread_pruning();
-        for side in [KEPT, GONE] {
-            for (id, value) in self.side(side) {
-                let def = ranges[side].def(id);
-                match value.fate {
-                    Fate::Replace => {
-                        ranges[1 - side].prune_value(f, indexes, def, &mut ends);
-                        ends.extend((!def.is_block() && !self.replaces_placeholder(side, value)).then_some(def));
-                    }
-                    Fate::Erase | Fate::Merge if value.is_pruned => {
-                        ranges[side].prune_value(f, indexes, def, &mut ends);
-                    }
-                    _ => {}
-                }
-            }
-        }
-        ends
-    }
-
-    /// Merges the second range into the first, once they no longer disagree anywhere.
-    fn unite(&self, kept: &mut LiveRange, gone: &LiveRange) {
-        let defs: SmallVec<[SlotIndex; 32]> =
-            self.survivors.iter().map(|&(side, id)| [&*kept, gone][side].def(id)).collect();
-        let number = |side: usize| move |id: ValueId| self.values[side][id.index()].number.unwrap_or(id);
-        kept.join(gone, number(KEPT), number(GONE), &defs);
-    }
+/// What joining two intervals has left to do.
+#[derive(Default)]
+struct Aftermath {
+    /// The interval may be longer than its uses need.
+    is_loose: bool,
+    /// That may hold for any lanes, not only those of the register that went.
+    erased_placeholder: bool,
 }
 
 impl Coalescer<'_> {
@@ -66,38 +33,57 @@ impl Coalescer<'_> {
         if self.is_worn_out(kept.reg) || self.is_worn_out(gone.reg) {
             return Ok(false);
         }
+        let shortcut = self.shortcut(copy, pair);
         let mut plan = self.spare_plans.pop().unwrap_or_default();
-        let joined = self.join_intervals(copy, pair, &mut plan);
+        let is_possible = shortcut.is_some() || self.plan_main_ranges(pair, &mut plan).is_some();
+        if is_possible {
+            let (trimmed, num_subranges) = (self.trimmed.take(self.f, kept.reg), self.live[kept.reg].subranges.len());
+            self.trimmed.take(self.f, gone.reg);
+            let aftermath = self
+                .join_intervals(copy, pair, shortcut, &mut plan)
+                .ok_or_else(|| PassError::at(copy, "the liveness of a register's lanes contradicts that of the whole"))?;
+            let is_contained = !aftermath.erased_placeholder && kept.sub.is_none() && self.live[kept.reg].subranges.len() == num_subranges;
+            self.finish_join(pair, aftermath.is_loose, if is_contained { trimmed & !gone.sub.lanes() } else { LaneMask::NONE });
+        }
         self.spare_plans.push(plan);
-        let Some(mut needs_shrinking) = joined? else { return Ok(false) };
+        Ok(is_possible)
+    }
+
+    /// Renames the operands, and shrinks all but the `trimmed` lanes if the interval may be too long.
+    fn finish_join(&mut self, pair: &VirtualPair, mut is_loose: bool, mut trimmed: LaneMask) {
+        let (kept, gone) = (pair.kept, pair.gone);
         self.f.set_class(kept.reg, pair.class);
         self.joined.push((kept.reg, pair.class));
         if kept.sub.is_some() {
-            needs_shrinking |= self.rename(kept.reg, kept.reg, kept.sub);
+            is_loose |= self.rename(kept.reg, kept.reg, kept.sub);
         }
-        needs_shrinking |= self.rename(gone.reg, kept.reg, gone.sub);
-        if needs_shrinking || self.stale.contains(&gone.reg) {
-            self.shrink(kept.reg, None);
+        is_loose |= self.rename(gone.reg, kept.reg, gone.sub);
+        if is_loose || self.stale.contains(&gone.reg) {
+            if self.live.shrink_lanes_to_uses(self.f, kept.reg, !trimmed, None) {
+                self.live.split_components(self.f, kept.reg);
+            }
+            trimmed = if self.live[kept.reg].has_subranges() { LaneMask::ALL } else { LaneMask::NONE };
         }
-        Ok(true)
+        self.trimmed.put(self.f, kept.reg, trimmed);
     }
 
-    /// Joins the intervals and erases the copies between them. Returns whether the result may be too long,
-    /// or `None` if they interfere.
-    fn join_intervals(&mut self, copy: Inst, pair: &VirtualPair, plan: &mut Plan) -> PassResult<Option<bool>> {
-        let (kept, gone, index) = (pair.kept.reg, pair.gone.reg, self.live.index(self.f, copy));
-        let is_plain = !self.has_kill_flags && !self.debug_values.names(kept) && !self.debug_values.names(gone);
-        let shortcut = Shortcut::find_for_main(&self.live[kept], &self.live[gone], index).filter(|_| is_plain);
-        if shortcut.is_none() && self.plan_main_ranges(pair, plan).is_none() {
-            return Ok(None);
+    fn shortcut(&self, copy: Inst, pair: &VirtualPair) -> Option<Shortcut> {
+        let (kept, gone) = (pair.kept.reg, pair.gone.reg);
+        if self.has_kill_flags || self.debug_values.names(kept) || self.debug_values.names(gone) {
+            return None;
         }
-        let contradiction = || PassError::at(copy, "the liveness of a register's lanes contradicts that of the whole");
+        Shortcut::find_for_main(&self.live[kept], &self.live[gone], self.live.index(self.f, copy))
+    }
+
+    /// Joins the intervals, by the shortcut or else the plan, and erases the copies between them.
+    /// Fails if sub-ranges interfere although the main ranges do not.
+    fn join_intervals(&mut self, copy: Inst, pair: &VirtualPair, shortcut: Option<Shortcut>, plan: &mut Plan) -> Option<Aftermath> {
+        let (kept, gone, index) = (pair.kept.reg, pair.gone.reg, self.live.index(self.f, copy));
         let had_lanes = self.live[kept].has_subranges() || self.live[gone].has_subranges();
-        let has_lanes =
-            had_lanes || (pair.class.has_disjunct_sub_regs() && pair.kept.sub.is_none() && pair.gone.sub.is_some());
+        let gains_lanes = pair.class.has_disjunct_sub_regs() && pair.kept.sub.is_none() && pair.gone.sub.is_some();
         let mut orphans = SmallVec::new();
-        if has_lanes {
-            self.join_lanes(pair, index).ok_or_else(contradiction)?;
+        if had_lanes || gains_lanes {
+            self.join_lanes(pair, index)?;
             orphans = values_without_lanes(&self.live[kept]);
         }
         if let Some(shortcut) = shortcut {
@@ -107,28 +93,29 @@ impl Coalescer<'_> {
                 self.live.erase_inst(self.f, copy);
                 let interval = self.live.virt.take(gone);
                 shortcut.take(&mut self.live[kept], &interval);
-                return Ok(Some(is_loose));
+                return Some(Aftermath { is_loose, erased_placeholder: false });
             }
-            self.plan_main_ranges(pair, plan).ok_or_else(contradiction)?;
+            self.plan_main_ranges(pair, plan)?;
         }
-        let mut is_loose = false;
+        let mut aftermath = Aftermath::default();
         for value in orphans {
             let value = &mut plan.values[KEPT][value.index()];
             if value.fate == Fate::Keep {
-                (value.is_pruned, plan.prunes, is_loose) = (true, true, true);
+                (value.is_pruned, plan.prunes, aftermath.is_loose) = (true, true, true);
             }
         }
-        for side in [KEPT, GONE].into_iter().take(usize::from(has_lanes) + usize::from(had_lanes)) {
-            for (id, value) in
-                plan.side(side).filter(|(_, value)| value.fate == Fate::Erase || value.is_spent_placeholder())
-            {
+        // Where the sub-ranges are new, llc looks only at the defs of the kept register.
+        for side in [KEPT, GONE].into_iter().filter(|side| had_lanes || (gains_lanes && *side == KEPT)) {
+            for (id, value) in plan.side(side).filter(|(_, value)| value.is_erased()) {
                 let ranges = [&self.live[kept], &self.live[gone]];
                 let original = value.other.filter(|_| value.is_duplicate).map(|other| ranges[1 - side].def(other));
-                is_loose |= self.drop_def_from_lanes(kept, ranges[side].def(id), value.fate, original);
+                let def = ranges[side].def(id);
+                aftermath.erased_placeholder |= self.live.indexes.inst_at(def).is_some_and(|inst| self.f.inst(inst).is_implicit_def());
+                aftermath.is_loose |= self.drop_def_from_lanes(kept, def, value.fate, original);
             }
         }
         self.join_main_ranges(pair, plan);
-        Ok(Some(is_loose))
+        Some(aftermath)
     }
 
     fn plan_main_ranges(&self, pair: &VirtualPair, plan: &mut Plan) -> Option<()> {
@@ -142,100 +129,6 @@ impl Coalescer<'_> {
             *visits = visits.saturating_add(1);
             *visits > LARGE_VISITS
         }
-    }
-
-    /// Gives the kept register the sub-ranges of the joined one.
-    fn join_lanes(&mut self, pair: &VirtualPair, copy: SlotIndex) -> Option<()> {
-        let (kept, gone) = (pair.kept, pair.gone);
-        let whole = |place: SubReg| if place.is_some() { place.lanes() } else { pair.class.lanes() };
-        let interval = &mut self.live[kept.reg];
-        if kept.sub.is_some() {
-            interval.subranges.iter_mut().for_each(|sub| sub.lanes = kept.sub.compose_lanes(sub.lanes));
-        }
-        if !interval.has_subranges() {
-            let range = interval.main.clone();
-            interval.add_subrange(whole(kept.sub), range);
-        }
-        if !self.live[gone.reg].has_subranges() {
-            self.merge_lanes(pair, copy, whole(gone.sub), &self.live[gone.reg].main.clone())?;
-        }
-        for at in 0..self.live[gone.reg].subranges.len() {
-            let SubRange { lanes, range } = self.live[gone.reg].subranges[at].clone();
-            self.merge_lanes(pair, copy, gone.sub.compose_lanes(lanes), &range)?;
-        }
-        Some(())
-    }
-
-    /// Merges the liveness of some `lanes` of the register that goes into the sub-ranges of the kept one.
-    fn merge_lanes(
-        &mut self,
-        pair: &VirtualPair,
-        copy: SlotIndex,
-        lanes: LaneMask,
-        incoming: &LiveRange,
-    ) -> Option<()> {
-        let (reg, mut occupied) = (pair.kept.reg, SmallVec::<[LaneMask; 4]>::new());
-        self.live.virt[reg].refine_subranges(self.f, &self.live.indexes, lanes, pair.kept.sub, |sub| {
-            if sub.is_empty() {
-                sub.range = incoming.clone();
-            } else if let Some(shortcut) = Shortcut::find(sub, incoming, copy) {
-                shortcut.take(sub, incoming);
-            } else {
-                occupied.push(sub.lanes);
-            }
-        });
-        for lanes in occupied {
-            let at = self.live[reg].subranges.iter().position(|sub| sub.lanes == lanes)?;
-            let (ranges, mut plan) =
-                ([&self.live[reg].subranges[at].range, incoming], self.spare_plans.pop().unwrap_or_default());
-            Candidates { f: self.f, live: self.live, pair, ranges, only_lanes: Some(lanes) }.plan(&mut plan)?;
-            let range = &mut self.live.virt[reg].subranges[at].range;
-            if plan.prunes {
-                let mut ranges = [range, &mut incoming.clone()];
-                let ends = plan.prune(self.f, &self.live.indexes, &mut ranges);
-                for side in [KEPT, GONE] {
-                    for (id, _) in plan.side(side).filter(|(_, value)| value.is_spent_placeholder()) {
-                        ranges[side].remove_value(id);
-                        ranges[side].mark_unused(id);
-                    }
-                }
-                let [range, incoming] = ranges;
-                plan.unite(range, incoming);
-                self.live.calculator.extend_to_all(self.f, &self.live.indexes, range, ends, &[]);
-            } else {
-                plan.unite(range, incoming);
-            }
-            self.spare_plans.push(plan);
-        }
-        Some(())
-    }
-
-    /// Prepares the sub-ranges of `reg` for erasing the instruction at `def`, which may be a duplicate of that
-    /// at `original`. Returns whether some may then be too long.
-    fn drop_def_from_lanes(&mut self, reg: VReg, def: SlotIndex, fate: Fate, original: Option<SlotIndex>) -> bool {
-        let (interval, mut excess, mut any_pruned) = (&mut self.live.virt[reg], LaneMask::NONE, false);
-        for sub in &mut interval.subranges {
-            let query = sub.query(def);
-            // Lanes that begin here were copied from undefined ones, or have a twin to take their place.
-            let begins = |value: &ValueId| query.value_in.is_none() || (original.is_some() && sub.def(*value) == def);
-            if query.value_out_or_dead.as_ref().is_some_and(begins) {
-                let ends = sub.withdraw_value(self.f, &self.live.indexes, def);
-                if original.is_some_and(|original| sub.query(original).value_out_or_dead.is_some()) {
-                    self.live.calculator.extend_to_all(self.f, &self.live.indexes, sub, ends, &[]);
-                }
-                excess |= sub.lanes;
-                any_pruned = true;
-            } else if let Some(value) = query.value_in {
-                let passes_as_phi = fate == Fate::Erase && sub.is_phi(value) && query.value_out() == Some(value);
-                if query.value_out().is_none() || passes_as_phi {
-                    excess |= sub.lanes;
-                }
-            }
-        }
-        if any_pruned {
-            interval.remove_empty_subranges();
-        }
-        excess.any() && interval.subranges.iter().any(|sub| sub.lanes.overlaps(excess))
     }
 
     fn join_main_ranges(&mut self, pair: &VirtualPair, plan: &mut Plan) {
@@ -282,24 +175,6 @@ impl Coalescer<'_> {
             set_flag_where(self.f, inst, RegFlags::UNDEF, false, |operand| is_output(operand) && operand.sub.is_some());
         }
     }
-}
-
-/// The values of the main range, PHI values aside, that no sub-range defines.
-fn values_without_lanes(interval: &LiveInterval) -> SmallVec<[ValueId; 4]> {
-    let segments = &interval.segments[..];
-    let mut is_missing: SmallVec<[bool; 64]> = segments.iter().map(|segment| !segment.start.is_block()).collect();
-    let mut missing = is_missing.iter().filter(|is_missing| **is_missing).count();
-    for sub in &interval.subranges {
-        for segment in sub.segments.iter().filter(|segment| !segment.start.is_block()) {
-            if let Ok(at) = segments.binary_search_by_key(&segment.start, |main| main.start) {
-                missing -= usize::from(std::mem::take(&mut is_missing[at]));
-            }
-        }
-        if missing == 0 {
-            return SmallVec::new();
-        }
-    }
-    segments.iter().zip(is_missing).filter(|(_, is_missing)| *is_missing).map(|(segment, _)| segment.value).collect()
 }
 
 /// Removes a placeholder from a main range. With `bridge`, the value before it carries on in its place for

@@ -14,13 +14,16 @@
 mod debug_values;
 mod idle_copies;
 mod join;
+mod lanes;
 mod order;
 mod pair;
+mod plan;
 mod redundancy;
 mod remat;
 mod rename;
 mod reserved;
 mod shortcut;
+mod trimmed;
 mod values;
 
 use mird_analysis::context::Cancel;
@@ -53,6 +56,7 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
         large_visits: FxHashMap::default(),
         spare_plans: Vec::new(),
         layouts: Layouts::default(),
+        trimmed: trimmed::Trimmed::default(),
     };
     coalescer.join_all(&blocks)?;
     coalescer.widen_classes(cx.options.stress_regalloc);
@@ -83,8 +87,9 @@ struct Coalescer<'a> {
     stale: FxHashSet<VReg>,
     /// How often each register with very many values was tried.
     large_visits: FxHashMap<VReg, u32>,
-    spare_plans: Vec<values::Plan>,
+    spare_plans: Vec<plan::Plan>,
     layouts: Layouts,
+    trimmed: trimmed::Trimmed,
 }
 
 impl Coalescer<'_> {

@@ -9,69 +9,7 @@ use mird_mir::{Function, InstRef, VReg};
 use mird_target::LaneMask;
 
 use super::pair::{Member, VirtualPair};
-
-/// The index of the side of [`VirtualPair::kept`].
-pub(super) const KEPT: usize = 0;
-/// The index of the side of [`VirtualPair::gone`].
-pub(super) const GONE: usize = 1;
-
-/// What the join does with a value.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub(super) enum Fate {
-    /// It overlaps nothing, and stays.
-    #[default]
-    Keep,
-    /// It is the value that it overlaps, so its def is erased.
-    Erase,
-    /// The same instruction or block defines the value that it overlaps, and the two become one.
-    Merge,
-    /// It writes only lanes that the value it overlaps does not need, and takes over from that one.
-    Replace,
-    /// It is to replace, if the lanes that it overwrites prove to be unread.
-    Doubtful,
-}
-
-/// What is known of one value. Lanes are those of the joined register.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Value {
-    pub fate: Fate,
-    /// The value of the other side that is live at its def.
-    pub other: Option<ValueId>,
-    /// Its number in the joined range.
-    pub number: Option<ValueId>,
-    /// It comes from an `IMPLICIT_DEF` that exists only to give a PHI an input.
-    pub is_placeholder: bool,
-    /// Part of its range is taken over by another value.
-    pub is_pruned: bool,
-    /// It is erased because both sides were copied from one value.
-    pub is_duplicate: bool,
-    is_started: bool,
-    written: LaneMask,
-    defined: LaneMask,
-    /// The value whose other lanes a partial write keeps.
-    amends: Option<ValueId>,
-}
-
-impl Value {
-    /// Whether it is a placeholder that a real value has made needless.
-    pub fn is_spent_placeholder(&self) -> bool {
-        self.fate == Fate::Keep && self.is_placeholder && self.is_pruned
-    }
-}
-
-/// How two ranges become one. It is filled anew for each pair, to save allocating.
-#[derive(Default)]
-pub(super) struct Plan {
-    pub values: [Vec<Value>; 2],
-    /// The side and old number of each value of the joined range.
-    pub survivors: Vec<(usize, ValueId)>,
-    /// The other values, each after the one that it is merged into.
-    merged: Vec<(usize, ValueId)>,
-    /// Whether any value is pruned.
-    pub prunes: bool,
-    /// The values whose judgement waits for that of another.
-    waiting: Vec<(usize, ValueId, Step)>,
-}
+use super::plan::{Fate, GONE, KEPT, Plan, Step, Value};
 
 /// The two ranges of a pair, or two sub-ranges.
 pub(super) struct Candidates<'a> {
@@ -83,24 +21,10 @@ pub(super) struct Candidates<'a> {
     pub only_lanes: Option<LaneMask>,
 }
 
-/// The steps of judging a value that need another value to be judged first.
-#[derive(Clone, Copy, PartialEq)]
-enum Step {
-    Amend,
-    Decide,
-}
-
 impl Candidates<'_> {
     /// Fills the plan, unless the ranges interfere.
     pub fn plan(&self, plan: &mut Plan) -> Option<()> {
-        plan.survivors.clear();
-        plan.merged.clear();
-        plan.waiting.clear();
-        plan.prunes = false;
-        for side in [KEPT, GONE] {
-            plan.values[side].clear();
-            plan.values[side].resize(self.ranges[side].num_values(), Value::default());
-        }
+        plan.reset(self.ranges);
         for side in [KEPT, GONE] {
             for id in self.ranges[side].value_ids() {
                 if !plan.values[side][id.index()].is_started {
@@ -340,30 +264,3 @@ impl Candidates<'_> {
     }
 }
 
-impl Plan {
-    #[inline]
-    fn settle(&mut self, side: usize, id: ValueId, fate: Fate) -> Option<()> {
-        let other = self.values[side][id.index()].other.map(|other| &mut self.values[1 - side][other.index()]);
-        let number = if matches!(fate, Fate::Erase | Fate::Merge) {
-            self.merged.push((side, id));
-            other?.number?
-        } else {
-            other.into_iter().for_each(|other| other.is_pruned |= fate != Fate::Keep);
-            self.prunes |= fate != Fate::Keep;
-            self.survivors.push((side, id));
-            ValueId(self.survivors.len() as u32 - 1)
-        };
-        let value = &mut self.values[side][id.index()];
-        (value.fate, value.number) = (fate, Some(number));
-        Some(())
-    }
-
-    /// Marks as pruned each value that is merged, directly or through others, into a pruned one.
-    pub fn spread_pruning(&mut self) {
-        for &(side, id) in &self.merged {
-            if let Some(other) = self.values[side][id.index()].other {
-                self.values[side][id.index()].is_pruned |= self.values[1 - side][other.index()].is_pruned;
-            }
-        }
-    }
-}
