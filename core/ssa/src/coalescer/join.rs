@@ -39,11 +39,17 @@ impl Coalescer<'_> {
         if is_possible {
             let (trimmed, num_subranges) = (self.trimmed.take(self.f, kept.reg), self.live[kept.reg].subranges.len());
             self.trimmed.take(self.f, gone.reg);
-            let aftermath = self
-                .join_intervals(copy, pair, shortcut, &mut plan)
-                .ok_or_else(|| PassError::at(copy, "the liveness of a register's lanes contradicts that of the whole"))?;
-            let is_contained = !aftermath.erased_placeholder && kept.sub.is_none() && self.live[kept.reg].subranges.len() == num_subranges;
-            self.finish_join(pair, aftermath.is_loose, if is_contained { trimmed & !gone.sub.lanes() } else { LaneMask::NONE });
+            let aftermath = self.join_intervals(copy, pair, shortcut, &mut plan).ok_or_else(|| {
+                PassError::at(copy, "the liveness of a register's lanes contradicts that of the whole")
+            })?;
+            let is_contained = !aftermath.erased_placeholder
+                && kept.sub.is_none()
+                && self.live[kept.reg].subranges.len() == num_subranges;
+            self.finish_join(
+                pair,
+                aftermath.is_loose,
+                if is_contained { trimmed & !gone.sub.lanes() } else { LaneMask::NONE },
+            );
         }
         self.spare_plans.push(plan);
         Ok(is_possible)
@@ -77,7 +83,13 @@ impl Coalescer<'_> {
 
     /// Joins the intervals, by the shortcut or else the plan, and erases the copies between them.
     /// Fails if sub-ranges interfere although the main ranges do not.
-    fn join_intervals(&mut self, copy: Inst, pair: &VirtualPair, shortcut: Option<Shortcut>, plan: &mut Plan) -> Option<Aftermath> {
+    fn join_intervals(
+        &mut self,
+        copy: Inst,
+        pair: &VirtualPair,
+        shortcut: Option<Shortcut>,
+        plan: &mut Plan,
+    ) -> Option<Aftermath> {
         let (kept, gone, index) = (pair.kept.reg, pair.gone.reg, self.live.index(self.f, copy));
         let had_lanes = self.live[kept].has_subranges() || self.live[gone].has_subranges();
         let gains_lanes = pair.class.has_disjunct_sub_regs() && pair.kept.sub.is_none() && pair.gone.sub.is_some();
@@ -110,7 +122,8 @@ impl Coalescer<'_> {
                 let ranges = [&self.live[kept], &self.live[gone]];
                 let original = value.other.filter(|_| value.is_duplicate).map(|other| ranges[1 - side].def(other));
                 let def = ranges[side].def(id);
-                aftermath.erased_placeholder |= self.live.indexes.inst_at(def).is_some_and(|inst| self.f.inst(inst).is_implicit_def());
+                aftermath.erased_placeholder |=
+                    self.live.indexes.inst_at(def).is_some_and(|inst| self.f.inst(inst).is_implicit_def());
                 aftermath.is_loose |= self.drop_def_from_lanes(kept, def, value.fate, original);
             }
         }

@@ -80,7 +80,13 @@ impl Coalescer<'_> {
 
     /// Prepares the sub-ranges of `reg` for erasing the instruction at `def`, which may be a duplicate of that
     /// at `original`. Returns whether some may then be too long.
-    pub(super) fn drop_def_from_lanes(&mut self, reg: VReg, def: SlotIndex, fate: Fate, original: Option<SlotIndex>) -> bool {
+    pub(super) fn drop_def_from_lanes(
+        &mut self,
+        reg: VReg,
+        def: SlotIndex,
+        fate: Fate,
+        original: Option<SlotIndex>,
+    ) -> bool {
         let (interval, mut excess, mut any_pruned) = (&mut self.live.virt[reg], LaneMask::NONE, false);
         for sub in &mut interval.subranges {
             let query = sub.query(def);
@@ -105,7 +111,6 @@ impl Coalescer<'_> {
         }
         excess.any() && interval.subranges.iter().any(|sub| sub.lanes.overlaps(excess))
     }
-
 }
 
 /// The values of the main range, PHI values aside, that no sub-range defines.
@@ -125,4 +130,3 @@ pub(super) fn values_without_lanes(interval: &LiveInterval) -> SmallVec<[ValueId
     }
     segments.iter().zip(is_missing).filter(|(_, is_missing)| *is_missing).map(|(segment, _)| segment.value).collect()
 }
-

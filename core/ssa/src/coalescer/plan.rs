@@ -162,4 +162,3 @@ impl Plan {
         kept.join(gone, number(KEPT), number(GONE), &defs);
     }
 }
-

@@ -263,4 +263,3 @@ impl Candidates<'_> {
         true
     }
 }
-
