@@ -130,6 +130,6 @@ impl Service {
             let _thread = self.pool.reserve().await;
             bridge.run(&flags, language, bytes, &self.limits).await.map(Arc::new)
         };
-        Ok(self.cache.stored(key, run).await?.value)
+        Ok(self.cache.stored(key, Box::pin(run)).await?.value)
     }
 }

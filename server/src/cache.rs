@@ -4,6 +4,7 @@ use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, LazyLock};
 
+use futures_util::future::{BoxFuture, FutureExt, TryFutureExt};
 use mird_protocol::Result;
 use moka::policy::EvictionPolicy;
 use serde::Serialize;
@@ -14,10 +15,13 @@ use crate::store::Store;
 /// What an entry costs beside its data.
 const ENTRY_BYTES: usize = 512;
 
+/// Eviction is batched, except after an entry of this size, a few of which would overshoot the bound.
+const LARGE_ENTRY_BYTES: usize = 1 << 20;
+
 /// Tells this build's results from those of any other that shares the store.
 static BUILD: LazyLock<Key> = LazyLock::new(|| {
     let program = std::env::current_exe().and_then(std::fs::read);
-    program.map_or_else(|_| Key::of(uuid::Uuid::new_v4()), |bytes| Key::of(bytes))
+    program.map_or_else(|_| Key::of(uuid::Uuid::new_v4()), Key::of)
 });
 
 /// A collision-resistant hash.
@@ -79,24 +83,30 @@ impl Cache {
     }
 
     /// The value under `key`. `make` gives it, with its size in bytes, if it is not in memory.
-    pub async fn in_memory<T: Send + Sync + 'static>(
-        &self,
+    pub fn in_memory<'a, T: Send + Sync + 'static>(
+        &'a self,
         key: Key,
-        make: impl Future<Output = Result<(Arc<T>, usize)>>,
-    ) -> Result<Found<T>> {
-        let make = Box::pin(async { make.await.map(|(value, bytes)| Entry { value, bytes }) });
+        make: impl Future<Output = Result<(Arc<T>, usize)>> + Send + 'a,
+    ) -> BoxFuture<'a, Result<Found<T>>> {
+        let entry = self.entry(key, make.map_ok(|(value, bytes)| Entry { value, bytes }).boxed());
+        let typed = |(entry, cached): (Entry, bool)| Found {
+            value: entry.value.downcast().expect("a key says what kind of value it is for"),
+            cached,
+        };
+        entry.map_ok(typed).boxed()
+    }
+
+    async fn entry(&self, key: Key, make: BoxFuture<'_, Result<Entry>>) -> Result<(Entry, bool)> {
         let entry = self.entries.entry(key).or_try_insert_with(make).await.map_err(Arc::unwrap_or_clone)?;
         let cached = !entry.is_fresh();
-        let entry = entry.into_value();
-        if !cached && entry.bytes > 1 << 20 {
-            // Eviction is otherwise batched, and a few large entries would overshoot the bound.
+        if !cached && entry.value().bytes > LARGE_ENTRY_BYTES {
             self.entries.run_pending_tasks().await;
         }
-        Ok(Found { value: entry.value.downcast().expect("a key says what kind of value it is for"), cached })
+        Ok((entry.into_value(), cached))
     }
 
     /// The value under `key`, from memory, the store or `make`. A store that is down only costs time.
-    pub async fn stored<T>(&self, key: Key, make: impl Future<Output = Result<Arc<T>>>) -> Result<Found<T>>
+    pub async fn stored<T>(&self, key: Key, make: BoxFuture<'_, Result<Arc<T>>>) -> Result<Found<T>>
     where
         T: Serialize + DeserializeOwned + Send + Sync + 'static,
     {
@@ -104,7 +114,7 @@ impl Cache {
         let fetch_or_make = async {
             let name = self.store.is_shared().then(|| Key::of((key, *BUILD)).id());
             if let Some(name) = &name
-                && let Some(json) = self.store.result(name).await
+                && let Some(json) = self.store.result(name).boxed().await
                 && let Ok(value) = serde_json::from_slice(&json)
             {
                 was_stored = true;
@@ -114,7 +124,7 @@ impl Cache {
             let json = serde_json::to_vec(&value).expect("results are plain data");
             let bytes = 2 * json.len();
             if let Some(name) = &name {
-                self.store.keep_result(name, json.into()).await;
+                self.store.keep_result(name, json.into()).boxed().await;
             }
             Ok((value, bytes))
         };

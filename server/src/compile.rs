@@ -118,7 +118,7 @@ impl Service {
                     ordered.into_iter().flat_map(|graph| graph.earlier_callees(index)).filter_map(mask).collect();
                 let task = Task { job: job.clone(), index, masks };
                 let with_reports = needs.reports && wanted.binary_search(&index).is_ok();
-                async move { self.outcome(task, with_reports).await.inspect(|_| progress(index, total)) }
+                async move { Box::pin(self.outcome(task, with_reports)).await.inspect(|_| progress(index, total)) }
             };
             let done = self.pool.all(wave.into_iter().map(start).collect()).await?;
             outcomes.extend(done.into_iter().map(|outcome| (outcome.task.index, outcome)));
@@ -130,7 +130,7 @@ impl Service {
         let key = task.key("compiled");
         let (Found { value: compiled, cached }, explained) = if with_reports {
             let Found { value, cached } = self.result(&task, "explained", Task::explain).await?;
-            self.cache.stored(key, async { Ok(value.compiled.clone()) }).await?;
+            self.cache.stored(key, Box::pin(async { Ok(value.compiled.clone()) })).await?;
             (Found { value: value.compiled.clone(), cached }, Some(value))
         } else {
             (self.result(&task, "compiled", Task::compile).await?, None)
@@ -150,7 +150,7 @@ impl Service {
         T: serde::Serialize + serde::de::DeserializeOwned + Send + Sync + 'static,
     {
         let (key, task) = (task.key(kind), task.clone());
-        self.cache.stored(key, self.pool.run(move |cancel| work(&task, cancel).map(Arc::new))).await
+        self.cache.stored(key, Box::pin(self.pool.run(move |cancel| work(&task, cancel).map(Arc::new)))).await
     }
 
     /// For each function of `outcomes`, what its callees take, or why that is not known.

@@ -207,7 +207,7 @@ impl Service {
         &self,
         version: String,
         target: &Target,
-        text: impl Future<Output = Result<Arc<String>>>,
+        text: impl Future<Output = Result<Arc<String>>> + Send,
     ) -> Result<Arc<Module>> {
         let key = Module::key(&version);
         let open = async {

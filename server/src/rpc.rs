@@ -82,13 +82,14 @@ async fn subscribe(params: Params<'static>, pending: PendingSubscriptionSink, se
     let (sender, mut receiver) = tokio::sync::mpsc::unbounded_channel();
     let run = async move {
         let report = |progress| _ = sender.send(progress);
-        let last = match service.supervise("pipeline.subscribe", true, timeout, service.run(call, &report)).await {
-            Ok(run) => {
-                let total = run.functions.len() as u32;
-                Progress { done: total, total, result: Some(run), ..Progress::default() }
-            }
-            Err(error) => Progress { error: Some(error), ..Progress::default() },
-        };
+        let last =
+            match service.supervise("pipeline.subscribe", true, timeout, Box::pin(service.run(call, &report))).await {
+                Ok(run) => {
+                    let total = run.functions.len() as u32;
+                    Progress { done: total, total, result: Some(run), ..Progress::default() }
+                }
+                Err(error) => Progress { error: Some(error), ..Progress::default() },
+            };
         report(last);
     };
     let forward = async {

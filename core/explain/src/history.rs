@@ -99,7 +99,8 @@ impl Trace {
     }
 
     fn evictor(&self, reg: VReg) -> String {
-        if self.is_early(reg) { value_label(&self.info(reg)) } else { reg.to_string() }
+        let value = self.origins.get(&reg).copied().unwrap_or(reg);
+        format!("{}{}", if value == reg { "" } else { "a piece of " }, value_label(&self.info(value)))
     }
 
     fn obstacle(&self, value: VReg, obstacle: RematObstacle) -> String {
@@ -138,7 +139,7 @@ impl Trace {
             _ => None,
         });
         let crowded_out = decisions().find_map(|decision| match *decision {
-            Decision::Spilled { weight, .. } => {
+            Decision::Spilled { weight, .. } if weight > 0.0 => {
                 Some(format!("With {}, it found no free register and none that it could take.", weighed(weight)))
             }
             _ => None,

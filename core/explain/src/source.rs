@@ -81,7 +81,7 @@ pub(crate) fn value_info(f: &Function, reg: VReg, class: RegClass) -> ValueInfo 
         ..ValueInfo::default()
     };
     if reg.0 as usize >= f.num_vregs() {
-        return ValueInfo { vreg: reg.to_string(), variable: Some("(spilled SGPRs)".into()), ..bare };
+        return ValueInfo { vreg: reg.to_string(), variable: Some("lanes of spilled SGPRs".into()), ..bare };
     }
     let origin = Some(f[reg].origin).filter(|origin| *origin != reg).map(|origin| print::vreg(f, origin));
     let named = ValueInfo { vreg: print::vreg(f, reg), origin, ..bare };

@@ -21,6 +21,8 @@ pub struct Trace {
     /// What each step did.
     pub records: Vec<PassRecord>,
     pub(crate) observer: Observer,
+    /// The value that each register made by the allocator is a piece of.
+    pub(crate) origins: FxHashMap<VReg, VReg>,
     pub(crate) positions: Positions,
     pub(crate) spill_code: Vec<SpillCode>,
     /// The classes of values that passes made after allocation began.
@@ -51,6 +53,7 @@ impl Trace {
             before,
             after: f,
             records,
+            origins: cx.observer.events.iter().map(|event| (event.reg, event.origin)).collect(),
             observer: std::mem::take(&mut cx.observer),
             positions,
             spill_code,

@@ -52,7 +52,7 @@ impl Service {
             self.jobs.insert(id, ((call.session.clone(), job), cancelled.clone()));
             Registration(self, id)
         });
-        let finished = cancelled.run_until_cancelled(self.run_to_end(call, progress)).await;
+        let finished = cancelled.run_until_cancelled(Box::pin(self.run_to_end(call, progress))).await;
         finished.unwrap_or_else(|| Err(Error::new(ErrorKind::Cancelled, "the run was cancelled")))
     }
 

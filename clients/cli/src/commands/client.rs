@@ -54,6 +54,10 @@ impl Connection {
     pub fn open(&self) -> Result<Client> {
         let transport = match &self.server {
             Some(url) => {
+                #[allow(deprecated, reason = "the other provider is a large C library that is slow to build")]
+                let provider = rustls::crypto::ring::default_provider();
+                // This fails only if a provider is installed already.
+                _ = provider.install_default();
                 Transport::Remote(ureq::Agent::config_builder().http_status_as_error(false).build().into(), url.clone())
             }
             None => {

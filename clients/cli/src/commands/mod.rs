@@ -35,6 +35,12 @@ enum Command {
     Gate(gate::Gate),
     /// Answer JSON-RPC over HTTP and WebSocket
     Serve(serve::Serve),
+    /// Be a language server for MIR, on standard input and output
+    Lsp {
+        /// Accepted because some editors pass it
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Stand in for llc, with its flags; see `mird llc --help`
     Llc,
 }
@@ -48,6 +54,7 @@ pub fn main() -> u8 {
         Command::Compare(command) => command.run(),
         Command::Gate(command) => command.run(),
         Command::Serve(command) => command.run(),
+        Command::Lsp { .. } => mird_lsp::serve().map(|()| 0).map_err(failure),
         Command::Llc => unreachable!("llc's flags are not clap's, so it is started first"),
     };
     outcome.unwrap_or_else(|error| {

@@ -6,6 +6,7 @@ use clap::Args;
 use mird_protocol::Result;
 use mird_server::{Config, Listen, Service};
 use tracing_subscriber::filter::{LevelFilter, Targets};
+use tracing_subscriber::fmt::format::FmtSpan;
 use tracing_subscriber::prelude::*;
 
 use super::failure;
@@ -28,8 +29,10 @@ impl Serve {
     pub fn run(self) -> Result<u8> {
         // Libraries log whole messages, which hold users' code, so only mird's own events are kept.
         let own = Targets::new().with_target("mird", self.log);
-        let format =
-            tracing_subscriber::fmt::layer().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal());
+        let format = tracing_subscriber::fmt::layer()
+            .with_writer(std::io::stderr)
+            .with_span_events(if self.log >= LevelFilter::DEBUG { FmtSpan::CLOSE } else { FmtSpan::NONE })
+            .with_ansi(std::io::stderr().is_terminal());
         tracing_subscriber::registry()
             .with(own)
             .with(if self.log_json { format.json().boxed() } else { format.boxed() })
