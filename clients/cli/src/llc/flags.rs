@@ -24,6 +24,9 @@ const VALUED: [&str; 14] = [
 /// llc's extra checks of its own passes. They change no output, and here ask for the verifier.
 const SELF_CHECKS: [&str; 3] = ["verify-coalescing", "verify-regalloc", "verify-misched"];
 
+/// Only instruction selection and passes after `prologepilog` read this flag.
+const INDEX_MODE: &str = "amdgpu-vgpr-index-mode";
+
 pub const USAGE: &str = "\
 Stands in for llc on the passes that mird has.
 
@@ -108,6 +111,7 @@ impl Flags {
             "march" | "x" | "global-isel" => {}
             "O0" | "O1" | "O2" | "O3" => self.options.opt_level = name.as_bytes()[1] - b'0',
             "O" => self.set(&format!("O{value}"), "")?,
+            INDEX_MODE => {}
             _ if SELF_CHECKS.contains(&name) => self.options.verify_each = true,
             _ => match self.options.set(name, value) {
                 Some(result) => result.map_err(|expected| format!("-{name} takes {expected}, not '{value}'"))?,
