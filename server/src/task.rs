@@ -74,6 +74,9 @@ impl Task {
         guard("a report", || {
             let mut f = self.job.module.function(self.index)?.clone();
             self.masks.iter().for_each(|(callee, mask)| mask.narrow_calls(&mut f, callee));
+            if self.job.ipra && !self.job.module.unit.is_ir() {
+                f.frame.ignore_argument_alignment();
+            }
             work(f, &mut Context::new(&self.job.options, cancel))
         })
     }

@@ -70,7 +70,7 @@ def llc_resources(kernel: Kernel, file: Path, *flags: str) -> dict[str, Resource
         elif label in REMARKS:
             wanted.append((function, REMARKS[label], value))
     for function, body in re.findall(
-        r"^\t\.size\t(\S+), \.Lfunc_end\d+.*?; Function info:(.*?)MemoryBound", built.stdout, re.M | re.S
+        r"^\t\.size\t(\S+), \.Lfunc_end\d+.*?; \w+ info:(.*?)MemoryBound", built.stdout, re.M | re.S
     ):
         fields = {"TotalNumSgprs": "sgprs", "NumVgprs": "vgprs", "NumAgprs": "agprs", "ScratchSize": "scratchBytes"}
         if not any(name == function for name, _, _ in wanted):

@@ -3,7 +3,7 @@
 use mird_analysis::pressure::Bank;
 use mird_ir::MetadataId;
 use mird_isa::DebugValueLayout;
-use mird_mir::{DebugLoc, Function, Inst, Operand, VReg, print};
+use mird_mir::{DebugLoc, Function, Inst, InstRef, Operand, VReg, print};
 use mird_report::{RegisterFile, SourceLine, ValueInfo};
 use mird_target::RegClass;
 
@@ -40,19 +40,33 @@ pub(crate) fn variable_name(f: &Function, variable: MetadataId) -> Option<String
     Some(f.module.metadata(variable)?.str("name")?.into())
 }
 
-/// The write of a value that says the most: the first that has a source line, or else the first.
+/// The write of a value that says the most: the first that computes it on a source line, or else the first.
 pub(crate) fn definition(f: &Function, reg: VReg) -> Option<Inst> {
-    let placed = f.def_insts(reg).filter(|inst| source_line(f, *inst).is_some()).min();
-    placed.or_else(|| f.def_insts(reg).min())
+    computation(f, reg).or_else(|| f.def_insts(reg).min())
+}
+
+/// A copy or a constant carries the line of whatever it was put before, such as a loop's branch, so neither counts.
+fn computation(f: &Function, reg: VReg) -> Option<Inst> {
+    let computes =
+        |inst: InstRef<'_>| !inst.is_copy() && !inst.desc().is_move_immediate() && source_line(f, inst.id).is_some();
+    f.def_insts(reg).filter(|inst| computes(f.inst(*inst))).min()
 }
 
 /// The line that computes a value, looking through copies, or else the first line that uses it.
 fn value_line(f: &Function, reg: VReg) -> Option<SourceLine> {
-    let copied =
-        |reg: &VReg| f.def_insts(*reg).filter_map(|inst| f.inst(inst).as_copy()?.1.virt()).find(|from| from != reg);
-    let mut sources = std::iter::successors(Some(reg), copied).take(MAX_HOPS / 8);
-    let computed = sources.find_map(|reg| source_line(f, definition(f, reg)?));
-    computed.or_else(|| f.use_insts(reg).find_map(|inst| source_line(f, inst)))
+    let mut sources = vec![reg];
+    for next in 0..MAX_HOPS {
+        let Some(&source) = sources.get(next) else { break };
+        if let Some(inst) = computation(f, source) {
+            return source_line(f, inst);
+        }
+        for copied in f.def_insts(source).filter_map(|inst| f.inst(inst).as_copy()?.1.virt()).take(MAX_HOPS) {
+            if !sources.contains(&copied) {
+                sources.push(copied);
+            }
+        }
+    }
+    f.use_insts(reg).find_map(|inst| source_line(f, inst))
 }
 
 fn value_variable(f: &Function, reg: VReg) -> Option<String> {

@@ -1,6 +1,6 @@
 //! Finds the instructions of a function that store or reload spilled registers, before or after lowering.
 
-use mird_mir::{FrameIndex, Function, Inst, InstRef, ObjectKind, Pointer, Reg, StackId, VReg, print};
+use mird_mir::{FrameIndex, Function, Inst, InstRef, ObjectKind, Operand, Pointer, Reg, StackId, VReg, print};
 use mird_report::SpillTarget;
 use mird_target::{Name, PhysReg, RegFile, op};
 use rustc_hash::FxHashMap;
@@ -63,9 +63,10 @@ fn lane_access(inst: InstRef<'_>) -> Option<SpillCode> {
     if !is_store && inst.opcode() != op::SI_RESTORE_S32_FROM_VGPR {
         return None;
     }
-    let (written, read) = (inst.result()?.reg, inst.reg(Name::Src0)?.reg);
+    // These pseudos have no names for their operands.
+    let [Operand::Reg(written), Operand::Reg(read), Operand::Imm(lane), ..] = *inst.operands() else { return None };
     let (vgpr, sgpr) = if is_store { (written, read) } else { (read, written) };
-    Some(access(inst, is_store, Home::Lane(vgpr, inst.imm(Name::Src1)? as u32), sgpr))
+    Some(access(inst, is_store, Home::Lane(vgpr.reg, lane as u32), sgpr.reg))
 }
 
 fn slot_access(inst: InstRef<'_>) -> Option<SpillCode> {

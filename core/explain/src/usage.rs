@@ -3,7 +3,7 @@
 use mird_mir::Function;
 use mird_mir::info::{BudgetSource, Input};
 use mird_report::RegisterCounts;
-use mird_target::{Feature, PhysReg, RegFile, Subtarget, reg};
+use mird_target::{Feature, PhysReg, RegFile, Subtarget, op, reg};
 use serde::{Deserialize, Serialize};
 
 use crate::{Calls, Demand};
@@ -12,6 +12,9 @@ use crate::{Calls, Demand};
 const ASSUMED_CALL_BYTES: u64 = 16384;
 /// The same, for objects whose size is known only at run time.
 const ASSUMED_DYNAMIC_BYTES: u64 = 4096;
+
+/// A return becomes a jump through `$sgpr30_sgpr31`, which it does not name before that.
+const RETURN_ADDRESS_END: u32 = 32;
 
 /// One function's own use of the hardware, and the hardware's limits for it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -61,6 +64,9 @@ pub(crate) fn highest_registers(f: &Function) -> RegisterCounts {
     let mut used = RegisterCounts::default();
     let has_calls = f.frame.has_calls || f.frame.has_tail_call;
     for inst in f.all_insts().map(|inst| f.inst(inst)).filter(|inst| !inst.is_debug()) {
+        if matches!(inst.opcode(), op::SI_RETURN | op::SI_WHOLE_WAVE_FUNC_RETURN) {
+            used.sgprs = used.sgprs.max(RETURN_ADDRESS_END);
+        }
         for (operand, reg) in inst.regs().filter_map(|(_, operand)| Some((operand, operand.phys()?))) {
             let highest = match reg.file() {
                 RegFile::Sgpr => &mut used.sgprs,

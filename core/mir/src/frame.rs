@@ -101,6 +101,8 @@ pub struct Frame {
     pub stack_size: u64,
     pub offset_adjustment: i64,
     pub max_align: Align,
+    /// `maxAlignment` as the text gave it.
+    pub(crate) written_max_align: Align,
     pub adjusts_stack: bool,
     pub has_calls: bool,
     pub stack_protector: Option<FrameIndex>,
@@ -145,6 +147,12 @@ impl Frame {
         let align = Frame::STACK_ALIGN.at_offset(offset);
         self.fixed.push(FrameObject { size, offset, align, is_immutable, ..FrameObject::default() });
         FrameIndex(-(self.fixed.len() as i32))
+    }
+
+    /// Undoes what llc's reader adds to the alignment for stack arguments, which a straight build does not count.
+    pub fn ignore_argument_alignment(&mut self) {
+        let own = self.objects.iter().filter(|object| object.stack == StackId::Default).map(|object| object.align);
+        self.max_align = own.fold(self.written_max_align, Align::max);
     }
 
     /// Removes an object. Its number is not reused.
