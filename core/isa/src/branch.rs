@@ -129,13 +129,14 @@ pub fn split_critical_edge(f: &mut Function, from: Block, to: Block) -> Option<B
     if is_double || f[to].is_landing_pad || f[to].is_inline_asm_br_target {
         return None;
     }
-    let (old_next, location) = (f.next_block(from), branch_location(f, from));
+    let old_next = f.next_block(from);
     let middle = f.insert_block_after(from);
     f.redirect_branches(from, to, middle);
     update_terminator(f, from, if old_next == Some(to) { Some(middle) } else { old_next });
     f.add_edge(middle, to, mird_mir::Probability::UNKNOWN);
     if old_next != Some(to) {
-        let location = crate::without_position(f, location);
+        let location = branch_location(f, from);
+        let location = if crate::has_position(f, location) { location } else { DebugLoc::None };
         insert_branches(f, middle, Branches { conditional: None, jump: Some(to) }, location);
     }
     f.replace_phi_source(to, from, middle);

@@ -42,9 +42,9 @@ fn calls(f: &Function, location: DebugLoc) -> Vec<InlineLocation> {
     std::iter::successors(read(f, location), |inner| read(f, inner.inlined_at)).take(DEEPEST).collect()
 }
 
-/// The same scope, at no particular line.
-pub fn without_position(f: &mut Function, location: DebugLoc) -> DebugLoc {
-    read(f, location).map_or(DebugLoc::None, |old| intern(f, (0, 0), old.scope, old.inlined_at))
+/// Whether a location names a line or a column, and not only a scope.
+pub fn has_position(f: &Function, location: DebugLoc) -> bool {
+    read(f, location).is_some_and(|location| (location.line, location.column) != (0, 0))
 }
 
 /// What two positions have in common: the nearest scope, and the line and column if they agree.
