@@ -78,11 +78,6 @@ impl RangeCalculator {
         self.demands.clear();
     }
 
-    /// Forgets the shape of the function, after its edges have changed.
-    pub fn forget_edges(&mut self) {
-        self.dominators = None;
-    }
-
     #[inline]
     fn state(&mut self, block: Block) -> &mut BlockState {
         if self.blocks.len() <= block.0 as usize {

@@ -3,6 +3,9 @@
 //! Each has two labels. Its [`SlotIndex`] is a key with so much room around it that it stays put while
 //! a pass works. Its number is llc's, 16 apart at first and shifted when a gap fills, and matters only
 //! because heuristics measure distances in it. An erased instruction leaves its place behind, as in llc.
+//!
+//! The allocator is the first to measure, and it starts by numbering afresh. So until then no number is shifted,
+//! and neighbours may share one.
 
 use cranelift_entity::packed_option::PackedOption;
 use mird_mir::{At, Block, Function, Inst};
@@ -23,8 +26,8 @@ struct Place {
     inst: PackedOption<Inst>,
     /// The block that it is in or starts. The end of the function belongs to the last block.
     block: Block,
-    /// How many places were inserted in a row, each beside the one before, up to this one.
-    run: u32,
+    /// How many places were inserted in a row up to this one, each after the one before, or if negative each before.
+    run: i32,
 }
 
 /// The index of every instruction but debug instructions and the inner members of bundles.
@@ -39,6 +42,8 @@ pub struct SlotIndexes {
     of_inst: Vec<SlotIndex>,
     of_block: Vec<(SlotIndex, SlotIndex)>,
     smallest_gap: u64,
+    /// Whether numbers are kept exact. Shifting them takes quadratic time while whole blocks are reordered.
+    is_packed: bool,
 }
 
 /// Translates the indexes from before [`SlotIndexes::spread`].
@@ -86,6 +91,7 @@ impl SlotIndexes {
             of_inst: vec![SlotIndex::MAX; f.num_inst_ids()],
             of_block: vec![Default::default(); f.num_block_ids()],
             smallest_gap: u64::MAX,
+            is_packed: false,
         };
         let mut start = indexes.append(None, f.entry().unwrap_or(Block(0)));
         for &block in f.blocks() {
@@ -293,13 +299,13 @@ impl SlotIndexes {
     }
 
     /// Links a new place after `prev`. A run of insertions takes ever smaller shares of the gap that it is
-    /// eating into, so a run of n uses up about log n bits of it and not n.
+    /// eating into, so a run of n uses up little more than log n bits of it and not n.
     fn insert_place(&mut self, prev: usize, block: Block) -> usize {
         let next = self.places[prev].next as usize;
         let (low, high) = (self.places[prev], self.places[next]);
-        let run = self.places[prev.max(next)].run + 1;
+        let run = if prev > next { low.run.max(0) + 1 } else { high.run.min(0) - 1 };
         let gap = high.key.0 - low.key.0;
-        let share = if run <= 2 { 1 } else { (run.ilog2() | 3) + 2 };
+        let share = if run.abs() <= 2 { 1 } else { run.unsigned_abs().ilog2() + 2 };
         let step = ((gap >> share) & !3).max(4).min(gap);
         let key = SlotIndex(if prev > next { low.key.0 + step } else { high.key.0 - step });
         self.smallest_gap = self.smallest_gap.min(step).min(gap - step);
@@ -313,6 +319,10 @@ impl SlotIndexes {
     /// Numbers the places from `at` on at half the stride, until that catches up with their old numbers.
     fn shift_numbers(&mut self, mut at: usize) {
         let mut number = self.places[self.places[at].prev as usize].number;
+        if !self.is_packed {
+            self.places[at].number = number;
+            return;
+        }
         loop {
             number += Self::STRIDE / 2;
             self.places[at].number = number;
@@ -388,8 +398,10 @@ impl SlotIndexes {
         }
     }
 
-    /// Numbers all places [`SlotIndexes::STRIDE`] apart again. No index changes.
+    /// Numbers all places [`SlotIndexes::STRIDE`] apart again, and keeps numbers exact from now on.
+    /// No index changes.
     pub fn pack(&mut self) {
+        self.is_packed = true;
         let mut at = 0;
         for count in 0..self.places.len() as u32 {
             self.places[at].number = count.wrapping_mul(Self::STRIDE);

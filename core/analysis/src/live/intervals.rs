@@ -5,9 +5,7 @@ use std::ops::{Index, IndexMut};
 use mird_mir::{Block, Function, Inst, RegMask, VReg};
 use mird_target::PhysReg;
 
-use super::{
-    LiveInterval, LiveRange, RangeCalculator, RangeOwners, Relabel, Segment, SlotIndex, SlotIndexes, UnitRanges,
-};
+use super::{LiveInterval, LiveRange, RangeCalculator, RangeOwners, Relabel, SlotIndex, SlotIndexes, UnitRanges};
 use crate::{Analyses, Context, PassError, PassResult};
 
 /// The intervals of virtual registers. Indexing by one that has none reads as empty, or gives it an empty one.
@@ -180,13 +178,6 @@ impl LiveIntervals {
         if f.inst(inst).is_inside_bundle() { f.erase(inst) } else { f.erase_bundle(inst) }
     }
 
-    /// Makes a new value of `reg` live from `def` to the end of its block.
-    pub fn add_def_live_out(&mut self, f: &Function, reg: VReg, def: Inst) {
-        let start = self.indexes.of(f, def).reg();
-        let value = self.virt[reg].new_value(start);
-        self.virt[reg].add_segment(Segment::new(start, self.indexes.block_end(f.block_of(def)), value));
-    }
-
     /// Whether a range is live at the start of a block.
     #[inline]
     pub fn is_live_in(&self, range: &LiveRange, block: Block) -> bool {
@@ -204,15 +195,6 @@ impl LiveIntervals {
         let (start, end) = (range.start(), range.end());
         let block = (!start.is_block() && !end.is_block()).then(|| self.indexes.block_at(start))?;
         (end < self.indexes.block_end(block)).then_some(block)
-    }
-
-    /// Whether a value flows into a PHI value of its range. As in llc, a merge of over 100 edges counts as one.
-    pub fn has_phi_kill(&self, f: &Function, range: &LiveRange, value: super::ValueId) -> bool {
-        range.values().filter(|(_, def)| def.is_block()).any(|(_, def)| {
-            let sources = f[self.indexes.block_at(def)].predecessors();
-            sources.len() > 100
-                || sources.iter().any(|source| range.value_before(self.indexes.block_end(*source)) == Some(value))
-        })
     }
 
     /// The register masks from `start` up to `end`.

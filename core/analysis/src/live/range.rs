@@ -237,15 +237,6 @@ impl LiveRange {
         false
     }
 
-    /// Whether it is live at any of some indexes, which are in order.
-    pub fn live_at_any(&self, sorted: &[SlotIndex]) -> bool {
-        !sorted.is_empty()
-            && self.segments.iter().any(|segment| {
-                let first = sorted.partition_point(|index| *index < segment.start);
-                sorted.get(first).is_some_and(|index| *index < segment.end)
-            })
-    }
-
     /// Whether it lies strictly between two indexes.
     pub fn is_within(&self, start: SlotIndex, end: SlotIndex) -> bool {
         self.start() > start.base() && self.end() < end.dead()

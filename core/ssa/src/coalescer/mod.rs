@@ -31,7 +31,7 @@ use mird_analysis::live::tracks_lanes;
 use mird_analysis::{Context, LiveIntervals, PassResult};
 use mird_isa::{AllocationOrders, largest_legal_super_class, recompute_class};
 use mird_mir::{Function, Inst, Properties, VReg};
-use mird_target::RegClass;
+use mird_target::{PhysReg, RegClass};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::debug_values::DebugValues;
@@ -54,6 +54,7 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
         joined: Vec::new(),
         stale: FxHashSet::default(),
         large_visits: FxHashMap::default(),
+        constants: Vec::new(),
         spare_plans: Vec::new(),
         layouts: Layouts::default(),
         trimmed: trimmed::Trimmed::default(),
@@ -87,6 +88,8 @@ struct Coalescer<'a> {
     stale: FxHashSet<VReg>,
     /// How often each register with very many values was tried.
     large_visits: FxHashMap<VReg, u32>,
+    /// The reserved registers that were found to be never written.
+    constants: Vec<PhysReg>,
     spare_plans: Vec<plan::Plan>,
     layouts: Layouts,
     trimmed: trimmed::Trimmed,

@@ -145,3 +145,20 @@ fn fill_hole(range: &mut LiveRange, first_copy: SlotIndex, start: SlotIndex, end
         None => range.set_def(later, start),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use mird_target::{NUM_OPCODES, Name, Opcode};
+
+    #[test]
+    fn no_swappable_source_is_tied() {
+        for opcode in
+            (0..NUM_OPCODES).map(|number| Opcode(number as u16)).filter(|opcode| opcode.desc().is_commutable())
+        {
+            if let Some((first, second)) = opcode.operand_index(Name::Src0).zip(opcode.operand_index(Name::Src1)) {
+                let is_tied = |index: usize| opcode.desc().operands()[index].tied_to().is_some();
+                assert!(!is_tied(first) && !is_tied(second), "{opcode:?}");
+            }
+        }
+    }
+}

@@ -4,6 +4,7 @@
 
 use mird_isa::is_constant_phys;
 use mird_mir::Inst;
+use mird_target::PhysReg;
 
 use super::Coalescer;
 use super::pair::PhysicalPair;
@@ -11,11 +12,7 @@ use super::pair::PhysicalPair;
 impl Coalescer<'_> {
     /// Joins a register that has one value with a reserved one, unless something changes that meanwhile.
     pub(super) fn join_reserved(&mut self, pair: PhysicalPair) -> bool {
-        // What is never written shows in its units' ranges, which are cheaper to ask than the function.
-        let is_constant = pair.physical.is_constant()
-            || (pair.physical.units().all(|unit| {
-                self.live.units.get(unit).is_none_or(|range| range.values().all(|(_, def)| def.is_block()))
-            }) && is_constant_phys(self.f, pair.physical));
+        let is_constant = self.is_constant(pair.physical);
         if !is_constant && self.is_clobbered(pair) {
             return false;
         }
@@ -25,6 +22,16 @@ impl Coalescer<'_> {
         self.live.erase_inst(self.f, copy);
         self.rename_to_physical(pair.reg, pair.physical);
         true
+    }
+
+    /// Whether nothing writes a reserved register. Finding out takes a scan, which a known def or answer saves.
+    fn is_constant(&mut self, reg: PhysReg) -> bool {
+        let mut known = reg.units().filter_map(|unit| self.live.units.get(unit));
+        let is_written = known.any(|range| range.values().any(|(_, def)| !def.is_block()));
+        if !self.constants.contains(&reg) && (reg.is_constant() || (!is_written && is_constant_phys(self.f, reg))) {
+            self.constants.push(reg);
+        }
+        self.constants.contains(&reg)
     }
 
     /// Whether the physical register is written while the virtual one is live, or is only partly reserved.
