@@ -68,6 +68,9 @@ impl Region {
 
 /// Moves an instruction within its block, and its operands' live ranges with it.
 pub fn move_inst(f: &mut Function, live: &mut LiveIntervals, inst: Inst, to: At) {
+    if live.indexes.is_full() {
+        _ = live.spread();
+    }
     f.move_bundle(inst, to);
     live.handle_move(f, inst, true);
 }
@@ -90,7 +93,12 @@ pub fn mark_undef_writes(f: &mut Function, live: &LiveIntervals, inst: Inst) {
         let written = writes.fold(LaneMask::NONE, |lanes, (_, def)| {
             lanes | if def.is_undef() { f.lanes(reg) } else { accessed_lanes(f, reg, def.sub) }
         });
-        if written.contains(interval.lanes_at(live.indexes.of(f, inst).dead(), f.lanes(reg))) {
+        let after = live.indexes.of(f, inst).dead();
+        let keeps_other_lanes = match &interval.subranges[..] {
+            [] => !written.contains(f.lanes(reg)) && interval.live_at(after),
+            parts => parts.iter().any(|part| !written.contains(part.lanes) && part.live_at(after)),
+        };
+        if !keeps_other_lanes {
             f.set_flag(view.at(index), RegFlags::UNDEF, true);
         }
     }

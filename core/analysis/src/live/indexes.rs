@@ -415,6 +415,12 @@ impl SlotIndexes {
         self.smallest_gap < COMFORTABLE_GAP
     }
 
+    /// Whether the very next insertion might find no room.
+    #[inline]
+    pub fn is_full(&self) -> bool {
+        self.smallest_gap < 8
+    }
+
     /// Whether an insertion found no room, so that two places compare as equal.
     pub fn has_overflowed(&self) -> bool {
         self.smallest_gap == 0

@@ -139,25 +139,25 @@ impl<'g> Chooser<'g> {
             return Some((best, false));
         }
         let ranking = Ranking { f, graph: self.graph, zone, side, policy, is_latency_bound: work.is_latency_bound };
-        let mut met_high_pressure = false;
-        let mut assess = |node: &u32| {
-            let node = *node as usize;
-            let (excess, critical) = self.overshoot(f, live, tracker, node, side);
-            met_high_pressure |= excess != Overshoot::NONE || critical != Overshoot::NONE;
-            Candidate { node, delay: self.delay(work, node, side), excess, critical }
-        };
-        let (mut best, mut waits) = (assess(zone.ready.first()?), false);
-        for candidate in zone.ready[1..].iter().map(&mut assess) {
-            if ranking.compare(self.strategy, &candidate, &best).is_lt() {
-                best = candidate;
+        let gauge = Gauge::new(tracker.load(side), self.limits);
+        let (mut best, mut waits) = (None, false);
+        for (nodes, are_waiting) in [(&zone.ready[..], false), (contenders_that_wait(work, side), true)] {
+            for node in nodes.iter().map(|node| *node as usize) {
+                let change = tracker.change(f, live, node, side, gauge.harmless);
+                let (excess, critical) = change.map_or((Overshoot::NONE, Overshoot::NONE), |change| gauge.overshoot(change));
+                self.met_high_pressure |= excess != Overshoot::NONE || critical != Overshoot::NONE;
+                let candidate = Candidate { node, delay: self.delay(work, node, side), excess, critical };
+                let order = match &best {
+                    None => Ordering::Less,
+                    Some(best) if are_waiting => by_registers(&candidate, best).then_with(|| ranking.by_units(&candidate, best)),
+                    Some(best) => ranking.compare(self.strategy, &candidate, best),
+                };
+                if order.is_lt() {
+                    (best, waits) = (Some(candidate), are_waiting);
+                }
             }
         }
-        for candidate in contenders_that_wait(work, side).iter().map(&mut assess) {
-            if by_registers(&candidate, &best).then_with(|| ranking.by_units(&candidate, &best)).is_lt() {
-                (best, waits) = (candidate, true);
-            }
-        }
-        self.met_high_pressure |= met_high_pressure;
+        let best = best?;
         self.best[side as usize] = Some(best);
         Some((best, waits))
     }
@@ -180,35 +180,41 @@ impl<'g> Chooser<'g> {
             _ => -1,
         }
     }
+}
 
-    /// How far a node would go over the excess limit of the file that is closer to it, and over a critical one.
+/// The pressure at one side, set against the limits.
+struct Gauge {
+    now: Load,
+    limits: Limits,
+    /// Which file is watched for spilling, if either is close: `true` for SGPRs.
+    watched: Option<bool>,
+    /// If no file is watched, what can be added before a limit is reached.
+    harmless: Option<Load>,
+}
+
+impl Gauge {
+    /// VGPRs are watched from this far under their limit.
+    const HEADROOM: u32 = 16;
+
+    /// The estimate can drift below zero. As in llc, it then counts as huge.
+    fn new(now: Load, limits: Limits) -> Gauge {
+        let watches_vgprs = (now.vgprs as u32).wrapping_add(Gauge::HEADROOM) >= limits.excess.vgprs as u32;
+        let watched = (watches_vgprs || now.sgprs as u32 >= limits.excess.sgprs as u32).then_some(!watches_vgprs);
+        Gauge { now, limits, watched, harmless: watched.is_none().then(|| limits.critical - now) }
+    }
+
+    /// How far a change would go over the excess limit of the watched file, and over a critical one.
     #[inline]
-    fn overshoot(
-        &self,
-        f: &Function,
-        live: &LiveIntervals,
-        tracker: &mut Tracker,
-        node: usize,
-        side: Side,
-    ) -> (Overshoot, Overshoot) {
-        /// VGPRs are watched from this far under their limit.
-        const HEADROOM: u32 = 16;
-        let (now, Limits { excess, critical }) = (tracker.load(side), self.limits);
-        let watches_vgprs = (now.vgprs as u32).wrapping_add(HEADROOM) >= excess.vgprs as u32;
-        let watches_sgprs = !watches_vgprs && now.sgprs as u32 >= excess.sgprs as u32;
-        let harmless = (!watches_vgprs && !watches_sgprs).then(|| critical - now);
-        let Some(change) = tracker.change(f, live, node, side, harmless) else {
-            return (Overshoot::NONE, Overshoot::NONE);
-        };
-        let new = now + change;
-        let spill = match new - excess {
-            over if watches_vgprs && new.vgprs as u32 >= excess.vgprs as u32 => Overshoot::new(false, over.vgprs),
-            over if watches_sgprs && new.sgprs as u32 >= excess.sgprs as u32 => Overshoot::new(true, over.sgprs),
-            _ => Overshoot::NONE,
-        };
-        let over = new - critical;
+    fn overshoot(&self, change: Load) -> (Overshoot, Overshoot) {
+        let new = self.now + change;
+        let spill = self.watched.and_then(|is_scalar| {
+            let [count, limit] = [new, self.limits.excess].map(|load| if is_scalar { load.sgprs } else { load.vgprs });
+            (count as u32 >= limit as u32).then(|| Overshoot::new(is_scalar, count.wrapping_sub(limit)))
+        });
+        let over = new - self.limits.critical;
         let worst = over.sgprs.max(over.vgprs);
-        (spill, if worst >= 0 { Overshoot::new(over.sgprs > over.vgprs, worst) } else { Overshoot::NONE })
+        let critical = if worst >= 0 { Overshoot::new(over.sgprs > over.vgprs, worst) } else { Overshoot::NONE };
+        (spill.unwrap_or(Overshoot::NONE), critical)
     }
 }
 

@@ -4,7 +4,7 @@
 //! any lane is live, and one that the region does not name does not count. What a node would change is worked out
 //! only near a limit, and then kept until a node that shares a register with it is scheduled.
 
-use std::ops::{Add, AddAssign, Neg, Sub};
+use std::ops::{Add, AddAssign, Neg, Range, Sub};
 
 use mird_analysis::live::{LiveIntervals, LiveRange, SlotIndex, accessed_lanes};
 use mird_mir::{Function, Inst, InstRef, VReg};
@@ -94,13 +94,14 @@ impl Value {
     }
 
     /// The lanes whose range passes `test`, or `None` for a unit whose range was never computed.
+    /// Only ranges that have some of the lanes `among` are tried.
     #[inline]
-    fn lanes_where(&self, live: &LiveIntervals, test: impl Fn(&LiveRange) -> bool) -> Option<LaneMask> {
+    fn lanes_where(&self, live: &LiveIntervals, among: LaneMask, test: impl Fn(&LiveRange) -> bool) -> Option<LaneMask> {
         let whole = match self.virt() {
             None => live.units.get(self.key)?,
             Some(reg) => match live.virt.get(reg)? {
                 interval if interval.has_subranges() => {
-                    let passing = interval.subranges.iter().filter(|part| test(&part.range));
+                    let passing = interval.subranges.iter().filter(|part| part.lanes.overlaps(among) && test(&part.range));
                     return Some(passing.fold(LaneMask::NONE, |lanes, part| lanes | part.lanes));
                 }
                 interval => &interval.main,
@@ -109,13 +110,14 @@ impl Value {
         Some(if test(whole) { self.all_lanes } else { LaneMask::NONE })
     }
 
-    fn live_at(&self, live: &LiveIntervals, index: SlotIndex) -> LaneMask {
-        self.lanes_where(live, |range| range.live_at(index)).unwrap_or(LaneMask::ALL)
+    #[inline]
+    fn live_at(&self, live: &LiveIntervals, among: LaneMask, index: SlotIndex) -> LaneMask {
+        self.lanes_where(live, among, |range| range.live_at(index)).unwrap_or(LaneMask::ALL)
     }
 
-    fn last_read_at(&self, live: &LiveIntervals, index: SlotIndex) -> LaneMask {
+    fn last_read_at(&self, live: &LiveIntervals, among: LaneMask, index: SlotIndex) -> LaneMask {
         let ends = |range: &LiveRange| range.segment_at(index).is_some_and(|segment| segment.end == index.reg());
-        self.lanes_where(live, ends).unwrap_or_default()
+        self.lanes_where(live, among, ends).unwrap_or_default()
     }
 
     fn live_through(&self, live: &LiveIntervals, index: SlotIndex) -> LaneMask {
@@ -124,19 +126,29 @@ impl Value {
                 .segment_at(index.reg())
                 .is_some_and(|segment| segment.start < index.early() && segment.end != index.dead())
         };
-        self.lanes_where(live, passes).unwrap_or_default()
+        self.lanes_where(live, LaneMask::ALL, passes).unwrap_or_default()
     }
 
     /// The lanes that an access needs from above, and those that it gives to instructions below.
     #[inline]
     fn flow(&self, live: &LiveIntervals, access: Access, index: SlotIndex) -> (LaneMask, LaneMask) {
-        let read = if access.reads.any() { self.live_at(live, index) } else { LaneMask::NONE };
+        let read = if access.reads.any() { self.live_at(live, LaneMask::ALL, index) } else { LaneMask::NONE };
         (read, self.given(live, access, index))
+    }
+
+    /// What an access would add at the bottom.
+    fn change_above(&self, live: &LiveIntervals, access: Access, index: SlotIndex) -> Load {
+        let below = self.live[Side::Bottom as usize];
+        if below.any() && !access.writes.contains(below) {
+            return Load::default();
+        }
+        let (read, written) = self.flow(live, access, index);
+        self.weight.when(below.is_empty() && read.any()) - self.weight.when(below.any() && (below & (!written | read)).is_empty())
     }
 
     #[inline]
     fn given(&self, live: &LiveIntervals, access: Access, index: SlotIndex) -> LaneMask {
-        if access.writes.any() { access.writes & self.live_at(live, index.dead()) } else { LaneMask::NONE }
+        if access.writes.any() { access.writes & self.live_at(live, access.writes, index.dead()) } else { LaneMask::NONE }
     }
 }
 
@@ -147,8 +159,6 @@ struct Access {
     reads: LaneMask,
     writes: LaneMask,
 }
-
-type Accesses = SmallVec<[Access; 8]>;
 
 #[derive(Clone, Copy, Default)]
 struct Effect {
@@ -171,6 +181,9 @@ pub struct Tracker {
     values: Vec<Value>,
     insts: Vec<Inst>,
     effects: Vec<Effect>,
+    accesses: Vec<Access>,
+    /// For each node, where its accesses are, unless a flag that they rest on may change as instructions move.
+    spans: Vec<Option<Range<usize>>>,
     loads: [Load; 2],
 }
 
@@ -180,6 +193,9 @@ impl Tracker {
         self.slots.resize(NUM_UNITS + f.num_vregs(), 0);
         self.values.clear();
         insts.clone_into(&mut self.insts);
+        self.accesses.clear();
+        self.spans.clear();
+        self.spans.resize(insts.len(), None);
         self.effects.clear();
         self.effects.resize(insts.len(), Effect::default());
         if let Some(boundary) = region.end.inst() {
@@ -198,8 +214,8 @@ impl Tracker {
             }
         }
         if let Some(boundary) = region.end.inst() {
-            for access in self.accesses(f.inst(boundary)) {
-                self.pass_upwards(live, access, live.indexes.of(f, boundary));
+            for position in self.list_accesses(f.inst(boundary)) {
+                self.pass_upwards(live, self.accesses[position], live.indexes.of(f, boundary));
             }
         }
     }
@@ -211,7 +227,13 @@ impl Tracker {
         let trusts_tally =
             !explicit.any(|operand| operand.reg.is_physical() || (operand.is_def() && operand.sub.is_some()));
         let mut effect = Effect { trusts_tally, ..Effect::default() };
-        for access in self.accesses(inst) {
+        let span = self.list_accesses(inst);
+        let is_fickle =
+            inst.is_bundled() || inst.defs().any(|(_, def)| def.is_undef() || (def.is_dead() && def.reg.is_virtual()));
+        if let Some(node) = node.filter(|_| !is_fickle) {
+            self.spans[node as usize] = Some(span.clone());
+        }
+        for &access in &self.accesses[span] {
             let value = &mut self.values[access.value];
             let (read, written) = value.flow(live, access, index);
             let below = value.live[Side::Top as usize];
@@ -230,9 +252,14 @@ impl Tracker {
         effect
     }
 
-    fn accesses(&mut self, inst: InstRef<'_>) -> Accesses {
-        let f = inst.function;
-        let mut accesses = Accesses::new();
+    #[inline]
+    fn accesses_of(&mut self, f: &Function, node: usize) -> Range<usize> {
+        self.spans[node].clone().unwrap_or_else(|| self.list_accesses(f.inst(self.insts[node])))
+    }
+
+    /// Appends an instruction's accesses to the list, and tells where they are.
+    fn list_accesses(&mut self, inst: InstRef<'_>) -> Range<usize> {
+        let (f, start) = (inst.function, self.accesses.len());
         let mut note = |operand: mird_mir::RegOperand| {
             if operand.is_use() && !operand.reads() {
                 return;
@@ -245,11 +272,14 @@ impl Tracker {
                 (_, Some(reg)) if f.is_allocatable(reg) => (reg.units(), LaneMask::ALL),
                 _ => return,
             };
-            for value in keys.map(|key| self.value_of(f, key)) {
-                let position = accesses.iter().position(|access| access.value == value).unwrap_or_else(|| {
-                    accesses.push(Access { value, reads: LaneMask::NONE, writes: LaneMask::NONE });
-                    accesses.len() - 1
-                });
+            for key in keys {
+                let value = self.value_of(f, key);
+                let accesses = &mut self.accesses;
+                let position =
+                    (start..accesses.len()).find(|known| accesses[*known].value == value).unwrap_or_else(|| {
+                        accesses.push(Access { value, reads: LaneMask::NONE, writes: LaneMask::NONE });
+                        accesses.len() - 1
+                    });
                 if operand.is_use() {
                     accesses[position].reads |= lanes;
                 } else if !operand.is_dead() {
@@ -262,7 +292,7 @@ impl Tracker {
         } else {
             inst.regs().for_each(|(_, operand)| note(operand));
         }
-        accesses
+        start..self.accesses.len()
     }
 
     #[inline]
@@ -322,17 +352,16 @@ impl Tracker {
     fn work_out_change(&mut self, f: &Function, live: &LiveIntervals, node: usize, side: Side) -> Load {
         let index = live.indexes.of(f, self.insts[node]);
         let (mut change, mut lasts) = (Load::default(), true);
-        for access in self.accesses(f.inst(self.insts[node])) {
+        for position in self.accesses_of(f, node) {
+            let access = self.accesses[position];
             let value = &mut self.values[access.value];
             let now = value.live[side as usize];
             value.watchers.push(node as u32);
             if side == Side::Bottom {
-                let (read, written) = value.flow(live, access, index);
-                change += value.weight.when(now.is_empty() && read.any());
-                change += -value.weight.when(now.any() && written.any() && (now & (!written | read)).is_empty());
+                change += value.change_above(live, access, index);
             } else if now.is_empty() {
                 change += value.weight.when(value.given(live, access, index).any());
-            } else if access.reads.any() && value.last_read_at(live, index).contains(now) {
+            } else if access.reads.any() && value.last_read_at(live, now & (access.reads | access.writes), index).contains(now) {
                 let (weight, is_unit) = (value.weight, value.virt().is_none());
                 let is_read_earlier = self.is_read_earlier(f, access.value, node);
                 change += -weight.when(!is_read_earlier);
@@ -366,7 +395,8 @@ impl Tracker {
     pub fn pass(&mut self, f: &Function, live: &LiveIntervals, node: usize, side: Side) {
         let index = live.indexes.of(f, self.insts[node]);
         self.effects[node].is_scheduled = true;
-        for access in self.accesses(f.inst(self.insts[node])) {
+        for position in self.accesses_of(f, node) {
+            let access = self.accesses[position];
             for watcher in self.values[access.value].watchers.drain(..) {
                 self.effects[watcher as usize].known = [None; 2];
             }
@@ -380,7 +410,7 @@ impl Tracker {
     fn pass_downwards(&mut self, live: &LiveIntervals, access: Access, index: SlotIndex) {
         let value = &mut self.values[access.value];
         let (read, written) = value.flow(live, access, index);
-        let ended = if access.reads.any() { value.last_read_at(live, index) } else { LaneMask::NONE };
+        let ended = if access.reads.any() { value.last_read_at(live, access.reads | access.writes, index) } else { LaneMask::NONE };
         let above = value.live[Side::Top as usize];
         let kept = (above | read) & !ended;
         let load = &mut self.loads[Side::Top as usize];

@@ -37,20 +37,7 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
     }
     let strategy = strategy_of(f, cx.options)?;
     let live = cx.analyses.intervals(f);
-    let mut scheduler = Scheduler::new(f, live, strategy, cx.options, cx.cancel);
-    let starting_occupancy = scheduler.f.info.occupancy;
-    scheduler.run_stage(Stage::Initial, |_| true)?;
-    if strategy != Strategy::Occupancy {
-        return Ok(());
-    }
-    scheduler.shaper.is_retry = true;
-    if !cx.options.disable_unclustered_stage && scheduler.regions.iter().any(|state| state.is_tight) {
-        scheduler.retry_unclustered()?;
-    }
-    if !cx.options.disable_low_occupancy_stage && scheduler.occupancy < starting_occupancy {
-        scheduler.run_stage(Stage::LowOccupancy, |state| state.is_tight)?;
-    }
-    sink::run(&mut scheduler)
+    Scheduler::new(f, live, strategy, cx.options, cx.cancel).run()
 }
 
 fn strategy_of(f: &Function, options: &Options) -> PassResult<Strategy> {
@@ -134,6 +121,22 @@ impl<'a> Scheduler<'a> {
         }
     }
 
+    fn run(mut self) -> PassResult {
+        let starting_occupancy = self.f.info.occupancy;
+        self.run_stage(Stage::Initial, |_| true)?;
+        if self.strategy != Strategy::Occupancy {
+            return Ok(());
+        }
+        self.shaper.is_retry = true;
+        if !self.options.disable_unclustered_stage && self.regions.iter().any(|state| state.is_tight) {
+            self.retry_unclustered()?;
+        }
+        if !self.options.disable_low_occupancy_stage && self.occupancy < starting_occupancy {
+            self.run_stage(Stage::LowOccupancy, |state| state.is_tight)?;
+        }
+        sink::run(&mut self)
+    }
+
     /// Whether a region has anything to reorder.
     fn has_choice(&self, index: usize) -> bool {
         self.regions[index].region.insts(self.f).nth(1).is_some()
@@ -182,7 +185,6 @@ impl<'a> Scheduler<'a> {
         if self.accepts(index, stage, after, aim, limits) {
             self.regions[index].pressure = after;
         } else {
-            self.live.spread_if_crowded();
             region.restore(self.f, self.live, &original);
         }
         Ok(())
@@ -190,7 +192,6 @@ impl<'a> Scheduler<'a> {
 
     fn reorder(&mut self, region: Region, original: &[Inst], stage: Stage, limits: Limits) -> PassResult<bool> {
         let (f, graph) = (&mut *self.f, &mut self.graph);
-        self.live.spread_if_crowded();
         graph.insts.clear();
         graph.insts.extend(original.iter().filter(|inst| !f.inst(**inst).is_debug()));
         self.tracker.start(f, self.live, region, &graph.insts);
