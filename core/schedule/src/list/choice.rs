@@ -144,12 +144,15 @@ impl<'g> Chooser<'g> {
         for (nodes, are_waiting) in [(&zone.ready[..], false), (contenders_that_wait(work, side), true)] {
             for node in nodes.iter().map(|node| *node as usize) {
                 let change = tracker.change(f, live, node, side, gauge.harmless);
-                let (excess, critical) = change.map_or((Overshoot::NONE, Overshoot::NONE), |change| gauge.overshoot(change));
+                let (excess, critical) =
+                    change.map_or((Overshoot::NONE, Overshoot::NONE), |change| gauge.overshoot(change));
                 self.met_high_pressure |= excess != Overshoot::NONE || critical != Overshoot::NONE;
                 let candidate = Candidate { node, delay: self.delay(work, node, side), excess, critical };
                 let order = match &best {
                     None => Ordering::Less,
-                    Some(best) if are_waiting => by_registers(&candidate, best).then_with(|| ranking.by_units(&candidate, best)),
+                    Some(best) if are_waiting => {
+                        by_registers(&candidate, best).then_with(|| ranking.by_units(&candidate, best))
+                    }
                     Some(best) => ranking.compare(self.strategy, &candidate, best),
                 };
                 if order.is_lt() {

@@ -96,12 +96,18 @@ impl Value {
     /// The lanes whose range passes `test`, or `None` for a unit whose range was never computed.
     /// Only ranges that have some of the lanes `among` are tried.
     #[inline]
-    fn lanes_where(&self, live: &LiveIntervals, among: LaneMask, test: impl Fn(&LiveRange) -> bool) -> Option<LaneMask> {
+    fn lanes_where(
+        &self,
+        live: &LiveIntervals,
+        among: LaneMask,
+        test: impl Fn(&LiveRange) -> bool,
+    ) -> Option<LaneMask> {
         let whole = match self.virt() {
             None => live.units.get(self.key)?,
             Some(reg) => match live.virt.get(reg)? {
                 interval if interval.has_subranges() => {
-                    let passing = interval.subranges.iter().filter(|part| part.lanes.overlaps(among) && test(&part.range));
+                    let passing =
+                        interval.subranges.iter().filter(|part| part.lanes.overlaps(among) && test(&part.range));
                     return Some(passing.fold(LaneMask::NONE, |lanes, part| lanes | part.lanes));
                 }
                 interval => &interval.main,
@@ -143,12 +149,17 @@ impl Value {
             return Load::default();
         }
         let (read, written) = self.flow(live, access, index);
-        self.weight.when(below.is_empty() && read.any()) - self.weight.when(below.any() && (below & (!written | read)).is_empty())
+        self.weight.when(below.is_empty() && read.any())
+            - self.weight.when(below.any() && (below & (!written | read)).is_empty())
     }
 
     #[inline]
     fn given(&self, live: &LiveIntervals, access: Access, index: SlotIndex) -> LaneMask {
-        if access.writes.any() { access.writes & self.live_at(live, access.writes, index.dead()) } else { LaneMask::NONE }
+        if access.writes.any() {
+            access.writes & self.live_at(live, access.writes, index.dead())
+        } else {
+            LaneMask::NONE
+        }
     }
 }
 
@@ -361,7 +372,9 @@ impl Tracker {
                 change += value.change_above(live, access, index);
             } else if now.is_empty() {
                 change += value.weight.when(value.given(live, access, index).any());
-            } else if access.reads.any() && value.last_read_at(live, now & (access.reads | access.writes), index).contains(now) {
+            } else if access.reads.any()
+                && value.last_read_at(live, now & (access.reads | access.writes), index).contains(now)
+            {
                 let (weight, is_unit) = (value.weight, value.virt().is_none());
                 let is_read_earlier = self.is_read_earlier(f, access.value, node);
                 change += -weight.when(!is_read_earlier);
@@ -410,7 +423,11 @@ impl Tracker {
     fn pass_downwards(&mut self, live: &LiveIntervals, access: Access, index: SlotIndex) {
         let value = &mut self.values[access.value];
         let (read, written) = value.flow(live, access, index);
-        let ended = if access.reads.any() { value.last_read_at(live, access.reads | access.writes, index) } else { LaneMask::NONE };
+        let ended = if access.reads.any() {
+            value.last_read_at(live, access.reads | access.writes, index)
+        } else {
+            LaneMask::NONE
+        };
         let above = value.live[Side::Top as usize];
         let kept = (above | read) & !ended;
         let load = &mut self.loads[Side::Top as usize];
