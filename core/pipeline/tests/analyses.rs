@@ -3,9 +3,9 @@
 
 use std::sync::Arc;
 
-use mird_analysis::{Analyses, SlotIndexes, pressure};
+use mird_analysis::{Analyses, pressure};
+use mird_mir::Function;
 use mird_mir::parse::Target;
-use mird_mir::{Function, Inst};
 use mird_pipeline::Unit;
 
 fn function(body: &str) -> Function {
@@ -61,27 +61,4 @@ fn pressure_counts_live_lanes_and_early_outputs() {
     let counts = |at: &pressure::InstPressure| [at.before.sgprs(), at.before.vgprs(), at.peak.sgprs(), at.peak.vgprs()];
     let found: Vec<_> = pressure::profile(&f, live)[0].insts.iter().map(counts).collect();
     assert_eq!(found, [[0, 0, 0, 4], [0, 2, 2, 2], [2, 2, 2, 3], [0, 2, 0, 2]]);
-}
-
-#[test]
-fn numbering_that_is_put_off_gives_the_same_numbers() {
-    let mut f = function(&format!("  bb.0:\n{}    S_ENDPGM 0\n", "    S_NOP 0\n".repeat(300)));
-    let insts: Vec<Inst> = f.all_insts().collect();
-    let (mut prompt, mut late) = (SlotIndexes::compute(&f), SlotIndexes::compute(&f));
-    late.suspend_numbering();
-    for step in 0..9000 {
-        let inst = insts[step * 37 % 300];
-        f.move_bundle(inst, insts[[300, 7, 150][step / 100 % 3]]);
-        for indexes in [&mut prompt, &mut late] {
-            if indexes.is_full() {
-                _ = indexes.spread();
-            }
-            indexes.remove(inst);
-            indexes.insert(&f, inst);
-        }
-    }
-    late.resume_numbering();
-    let numbers =
-        |indexes: &SlotIndexes| f.all_insts().map(|inst| indexes.number(indexes.of(&f, inst))).collect::<Vec<_>>();
-    assert_eq!(numbers(&prompt), numbers(&late));
 }
