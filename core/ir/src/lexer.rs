@@ -138,6 +138,7 @@ impl<'a> Lexer<'a> {
         Token { kind, text: &self.text[quote + 1..=quote + length], quoted: true, start }
     }
 
+    #[inline]
     fn after_sigil(&mut self, kind: Kind, start: usize) -> Token<'a> {
         if self.byte(start + 1) == b'"' && kind != Kind::Metadata {
             return self.quoted(kind, start, start + 1);

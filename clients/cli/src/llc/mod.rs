@@ -14,7 +14,6 @@ use mird_analysis::context::NoteKind;
 use mird_analysis::{Context, Options};
 use mird_mir::{Function, print};
 use mird_pipeline::{Failure, FailureKind, Member, PassRecord, Plan, Unit, guard};
-use rayon::iter::Either;
 use rayon::prelude::*;
 
 use crate::excerpt;
@@ -24,6 +23,9 @@ const WORK_FOR_THREADS: usize = 1_500_000;
 
 /// Runs the command and returns its exit status.
 pub fn main(arguments: impl Iterator<Item = String>) -> u8 {
+    // glibc gives large freed blocks back to the system, until it has seen one freed. Keeping them
+    // for the next function saves page faults, which are a third of a short run.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(16 << 20)));
     run(arguments).unwrap_or_else(|message| {
         eprintln!("{message}");
         1
@@ -47,18 +49,18 @@ fn run(arguments: impl Iterator<Item = String>) -> Result<u8, String> {
 
     let job = Job { flags: &flags, plan: &plan, unit: &unit, path };
     let output = flags.output.as_deref().filter(|path| *path != "-");
-    let mut finished = Vec::new();
-    let written = write(output, &unit, job.outcomes(), &mut finished);
+    let cannot_write = |cause| error(format!("cannot write {}: {cause}", output.unwrap_or("the output")));
+    let mut out = open(output).map_err(cannot_write)?;
+    let mut failed = None;
+    let finished = job.run(&mut |text| failed = failed.take().or_else(|| out.write_all(text.as_bytes()).err()));
     if flags.time_passes {
         report_times(&plan, &finished);
     }
     // The process ends next, which frees the module faster.
     std::mem::forget(unit);
-    match written {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
-            Err(error(format!("cannot write {}: {cause}", output.unwrap_or("the output"))))
-        }
-        _ => Ok(finished.iter().map(|outcome| outcome.status).max().unwrap_or(0)),
+    match failed.filter(|cause| cause.kind() != std::io::ErrorKind::BrokenPipe) {
+        Some(cause) => Err(cannot_write(cause)),
+        None => Ok(finished.iter().map(|outcome| outcome.status).max().unwrap_or(0)),
     }
 }
 
@@ -72,31 +74,16 @@ fn read(file: Option<&str>) -> Result<String, Box<dyn std::error::Error>> {
     Ok(String::from_utf8(bytes)?)
 }
 
-/// Writes each outcome as it comes, and keeps all but its MIR in `finished`.
-fn write(
-    file: Option<&str>,
-    unit: &Unit,
-    outcomes: impl Iterator<Item = Outcome>,
-    finished: &mut Vec<Outcome>,
-) -> std::io::Result<()> {
-    let mut out: Box<dyn Write> = match file {
+fn open(file: Option<&str>) -> std::io::Result<Box<dyn Write>> {
+    Ok(match file {
         Some(path) => Box::new(std::fs::File::create(path)?),
         None => Box::new(std::io::stdout().lock()),
-    };
-    unit.ir_document().iter().try_for_each(|piece| out.write_all(piece.as_bytes()))?;
-    for mut outcome in outcomes {
-        eprint!("{}", outcome.log);
-        let mir = std::mem::take(&mut outcome.mir);
-        finished.push(outcome);
-        out.write_all(mir.as_bytes())?;
-    }
-    Ok(())
+    })
 }
 
-/// What one function adds to the output, to standard error and to the exit status.
+/// What one function adds to standard error and to the exit status.
 #[derive(Default)]
 struct Outcome {
-    mir: String,
     log: String,
     records: Vec<PassRecord>,
     status: u8,
@@ -110,30 +97,37 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
-    /// The functions' outcomes, in order. A small job compiles each one when it is asked for.
-    fn outcomes(&self) -> impl Iterator<Item = Outcome> {
+    /// Compiles every function, and hands on the output in order. A small job never holds it all.
+    fn run(&self, emit: &mut dyn FnMut(&str)) -> Vec<Outcome> {
         let members = self.unit.members();
+        self.unit.ir_document().iter().for_each(|piece| emit(piece));
+        let report = |outcome: &Outcome| eprint!("{}", outcome.log);
         let work = self.unit.source().text().len() * self.plan.steps.len().max(1);
         if members.len() == 1 || work < WORK_FOR_THREADS {
-            return Either::Left(members.iter().map(|member| self.compile(member)));
+            return members.iter().map(|member| self.compile(member, emit)).inspect(report).collect();
         }
         // This thread has a warm heap, so it takes part. That fails only if a pool exists already.
         let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
-        let outcomes: Vec<_> = members.par_iter().with_max_len(1).map(|member| self.compile(member)).collect();
-        Either::Right(outcomes.into_iter())
+        let held = members.par_iter().with_max_len(1).map(|member| {
+            let mut mir = String::with_capacity(member.range.len() + member.range.len() / 2);
+            (self.compile(member, &mut |piece| mir.push_str(piece)), mir)
+        });
+        let (outcomes, texts): (Vec<_>, Vec<_>) = held.unzip();
+        outcomes.iter().for_each(report);
+        texts.iter().for_each(|mir| emit(mir));
+        outcomes
     }
 
-    fn compile(&self, member: &Member) -> Outcome {
+    fn compile(&self, member: &Member, emit: &mut dyn FnMut(&str)) -> Outcome {
         let mut outcome = Outcome::default();
-        if let Err(failure) = guard("the printer", || self.try_compile(member, &mut outcome)) {
+        if let Err(failure) = guard("the printer", || self.try_compile(member, &mut outcome, emit)) {
             self.log(&mut outcome.log, Level::ERROR, member, &failure.message, failure.offset);
-            outcome.mir.clear();
             outcome.status = if failure.kind == FailureKind::Bug { crate::INTERNAL_ERROR } else { 1 };
         }
         outcome
     }
 
-    fn try_compile(&self, member: &Member, outcome: &mut Outcome) -> Result<(), Failure> {
+    fn try_compile(&self, member: &Member, outcome: &mut Outcome, emit: &mut dyn FnMut(&str)) -> Result<(), Failure> {
         let mut f = self.unit.load(member)?;
         let never_cancelled = AtomicBool::new(false);
         let mut cx = Context::new(&self.flags.options, &never_cancelled);
@@ -155,8 +149,7 @@ impl Job<'_> {
             self.dump_before(index + 1, f, log);
         })?;
         drop(cx);
-        outcome.mir.reserve(member.range.len() + member.range.len() / 2);
-        print::function(&f, self.flags.options.simplify_mir, &mut outcome.mir);
+        print::function_in_pieces(&f, self.flags.options.simplify_mir, emit);
         Ok(())
     }
 

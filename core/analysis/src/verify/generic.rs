@@ -119,8 +119,7 @@ fn conversion(inst: InstRef<'_>, types: &[LowType]) -> Option<bool> {
         op::G_ASSERT_SEXT | op::G_ASSERT_ZEXT => {
             let constraint = |index| inst.reg_at(index).and_then(|operand| operand.virt()).map(|reg| f[reg].constraint);
             let is_kept = match (constraint(0), constraint(1)) {
-                (Some(Constraint::None), Some(Constraint::Bank(_)))
-                | (Some(Constraint::Bank(_)), Some(Constraint::None)) => true,
+                (Some(Constraint::None), _) | (Some(Constraint::Bank(_)), Some(Constraint::Class(_))) => true,
                 (to, from) => to == from,
             };
             is_inner_width && is_kept

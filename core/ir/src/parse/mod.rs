@@ -116,12 +116,19 @@ impl<'a> Parser<'a> {
         self.token.kind == Kind::Punct(punct)
     }
 
+    #[inline]
     fn eat(&mut self, punct: u8) -> bool {
         self.at(punct).then(|| self.advance()).is_some()
     }
 
+    #[inline]
     fn expect(&mut self, punct: u8) -> Result<()> {
-        if self.eat(punct) { Ok(()) } else { self.expected(&format!("`{}`", char::from(punct))) }
+        if self.eat(punct) { Ok(()) } else { self.expected_mark(punct) }
+    }
+
+    #[cold]
+    fn expected_mark(&self, punct: u8) -> Result<()> {
+        self.expected(&format!("`{}`", char::from(punct)))
     }
 
     /// The current token if it is a word, and otherwise nothing.
@@ -129,6 +136,7 @@ impl<'a> Parser<'a> {
         if self.token.kind == Kind::Word { self.token.text } else { "" }
     }
 
+    #[inline]
     fn eat_word(&mut self, word: &str) -> bool {
         (self.word() == word).then(|| self.advance()).is_some()
     }

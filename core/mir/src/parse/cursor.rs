@@ -41,6 +41,7 @@ pub(super) struct Cursor<'t> {
 }
 
 impl<'t> Cursor<'t> {
+    #[inline]
     pub fn new(text: &'t str, base: usize) -> Cursor<'t> {
         let mut cursor = Cursor { text, position: 0, base };
         cursor.skip_blanks();

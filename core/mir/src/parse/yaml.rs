@@ -154,6 +154,7 @@ impl<'t> Node<'t> {
     }
 
     /// Reads all of a scalar as MIR text.
+    #[inline]
     pub fn read<T>(&self, read: impl FnOnce(&mut Cursor<'_>) -> Result<T>) -> Result<T> {
         let mut cursor = Cursor::new(self.text()?, self.offset);
         let value = read(&mut cursor)?;
@@ -230,7 +231,7 @@ impl FromScalar for Align {
 impl<'t> Fields<'t> {
     #[inline]
     pub fn take(&mut self, key: &str) -> Option<Node<'t>> {
-        self.entries.iter_mut().find(|entry| entry.key == key)?.node.take()
+        self.entries.iter_mut().find(|entry| entry.node.is_some() && entry.key == key)?.node.take()
     }
 
     /// Like [`Fields::take`], but an empty value counts as none.

@@ -27,6 +27,7 @@ impl Printer<'_> {
                 self.text("  \n");
             }
             for inst in f.insts(block).map(|inst| f.inst(inst)) {
+                self.end_piece();
                 visit(inst.id, self.out.len());
                 self.text(if inst.is_inside_bundle() { "      " } else { "    " }).inst(inst);
                 self.text(match inst.flags() & InstFlags::BUNDLED {

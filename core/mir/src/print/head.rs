@@ -50,6 +50,7 @@ impl Printer<'_> {
 
     /// There is one of these for every virtual register, so the usual one is written directly.
     fn register_entry(&mut self, reg: VReg) {
+        self.end_piece();
         let data = &self.f[reg];
         let hint = data.hints.regs.first().filter(|hint| data.hints.kind == 0 && !hint.is_none());
         let line_start = self.out.len();

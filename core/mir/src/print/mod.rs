@@ -12,14 +12,18 @@ mod yaml;
 
 use crate::{Function, Inst};
 
+const PIECE_BYTES: usize = 32 << 10;
+
 /// Appends a function's YAML document, from `---` to `...`. `simplify` is `-simplify-mir`.
 pub fn function(f: &Function, simplify: bool, out: &mut String) {
-    let mut printer = Printer::new(f, simplify, out);
-    printer.own_nodes = own_nodes::find(f);
-    printer.out.push_str("---\n");
-    printer.head();
-    printer.body();
-    printer.out.push_str("...\n");
+    Printer::new(f, simplify, out).document();
+}
+
+/// Like [`function`], but hands the text on in pieces of whole lines, and never holds all of it.
+pub fn function_in_pieces(f: &Function, simplify: bool, emit: &mut dyn FnMut(&str)) {
+    let mut rest = String::with_capacity(2 * PIECE_BYTES);
+    Printer { emit: Some(&mut *emit), ..Printer::new(f, simplify, &mut rest) }.document();
+    emit(&rest);
 }
 
 /// Appends a function's blocks and instructions, and tells `visit` where in `out` each instruction's line starts.
@@ -53,11 +57,28 @@ struct Printer<'a> {
     simplify: bool,
     out: &'a mut String,
     own_nodes: own_nodes::OwnNodes,
+    emit: Option<&'a mut dyn FnMut(&str)>,
 }
 
 impl<'a> Printer<'a> {
     fn new(f: &'a Function, simplify: bool, out: &'a mut String) -> Printer<'a> {
-        Printer { f, simplify, out, own_nodes: Default::default() }
+        Printer { f, simplify, out, own_nodes: Default::default(), emit: None }
+    }
+
+    fn document(&mut self) {
+        self.own_nodes = own_nodes::find(self.f);
+        self.text("---\n").head();
+        self.body();
+        self.text("...\n");
+    }
+
+    /// Hands on the text so far, if there is enough and someone takes it. Only for the start of a line.
+    #[inline]
+    fn end_piece(&mut self) {
+        if let Some(emit) = self.emit.as_mut().filter(|_| self.out.len() >= PIECE_BYTES) {
+            emit(self.out);
+            self.out.clear();
+        }
     }
 
     #[inline]
