@@ -5,7 +5,8 @@ use std::cmp::{Ordering, Reverse};
 use mird_analysis::live::LiveIntervals;
 use mird_mir::{Function, InstRef};
 
-use super::tracker::{Load, Tracker};
+use super::load::{Gauge, Limits, Overshoot};
+use super::tracker::Tracker;
 use super::zone::{MAX_READY, Policy, Side, Work, Zone};
 use crate::graph::Graph;
 
@@ -20,34 +21,11 @@ pub enum Strategy {
     MemoryClauses,
 }
 
-/// The pressures that a schedule tries to stay under.
-#[derive(Clone, Copy, Default, Debug)]
-pub struct Limits {
-    /// From here on, values spill.
-    pub excess: Load,
-    /// From here on, fewer waves fit.
-    pub critical: Load,
-}
-
 /// A node, and the side that it goes to.
 #[derive(Clone, Copy)]
 pub struct Pick {
     pub node: usize,
     pub side: Side,
-}
-
-/// By how much a node would take one file over a limit. Less is better, and VGPRs are the lesser evil.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Overshoot(i32);
-
-impl Overshoot {
-    const NONE: Overshoot = Overshoot(0);
-
-    #[inline]
-    fn new(is_scalar: bool, amount: i32) -> Overshoot {
-        let (rank, amount) = (1 + i32::from(is_scalar), i32::from(amount as i16));
-        Overshoot(if amount < 0 { amount - (rank << 16) } else { amount + (rank << 16) })
-    }
 }
 
 /// How a node relates to physical registers, whose live ranges should be short.
@@ -86,13 +64,15 @@ pub struct Chooser<'g> {
     roles: Vec<PhysicalRole>,
     /// Each side's last winner. As in llc, it stands until it is taken or a node is released.
     best: [Option<Candidate>; 2],
+    /// The policy under which each of those would win again, unless its side or the pressure has news.
+    wins_again: [Option<Policy>; 2],
     pub met_high_pressure: bool,
 }
 
 impl<'g> Chooser<'g> {
     pub fn new(f: &Function, graph: &'g Graph, strategy: Strategy, limits: Limits) -> Chooser<'g> {
         let roles = graph.insts.iter().map(|inst| PhysicalRole::of(f.inst(*inst))).collect();
-        Chooser { graph, strategy, limits, roles, best: [None; 2], met_high_pressure: false }
+        Chooser { graph, strategy, limits, roles, best: [None; 2], wins_again: [None; 2], met_high_pressure: false }
     }
 
     pub fn pick(&mut self, f: &Function, live: &LiveIntervals, work: &mut Work, tracker: &mut Tracker) -> Option<Pick> {
@@ -135,18 +115,25 @@ impl<'g> Chooser<'g> {
         let has_news = std::mem::take(&mut work.zones[side as usize].has_news);
         let zone = &work.zones[side as usize];
         let standing = self.best[side as usize].filter(|best| !zone.entries[best.node].is_scheduled);
-        if let Some(best) = standing.filter(|_| !has_news && policy == Policy::default()) {
+        let contenders = contenders_that_wait(work, side);
+        let is_settled =
+            !tracker.has_news[side as usize] && contenders.is_empty() && self.wins_again[side as usize] == Some(policy);
+        if let Some(best) = standing.filter(|_| !has_news && (is_settled || policy == Policy::default())) {
             return Some((best, false));
         }
         let ranking = Ranking { f, graph: self.graph, zone, side, policy, is_latency_bound: work.is_latency_bound };
         let gauge = Gauge::new(tracker.load(side), self.limits);
         let (mut best, mut waits) = (None, false);
-        for (nodes, are_waiting) in [(&zone.ready[..], false), (contenders_that_wait(work, side), true)] {
+        // The ranking of memory clauses is no total order, so there the winner depends on the losers.
+        let mut is_stable = contenders.is_empty() && self.strategy != Strategy::MemoryClauses;
+        tracker.has_news[side as usize] = false;
+        for (nodes, are_waiting) in [(&zone.ready[..], false), (contenders, true)] {
             for node in nodes.iter().map(|node| *node as usize) {
                 let change = tracker.change(f, live, node, side, gauge.harmless);
                 let (excess, critical) =
                     change.map_or((Overshoot::NONE, Overshoot::NONE), |change| gauge.overshoot(change));
                 self.met_high_pressure |= excess != Overshoot::NONE || critical != Overshoot::NONE;
+                is_stable &= !self.roles[node].faces[side.other() as usize];
                 let candidate = Candidate { node, delay: self.delay(work, node, side), excess, critical };
                 let order = match &best {
                     None => Ordering::Less,
@@ -162,6 +149,7 @@ impl<'g> Chooser<'g> {
         }
         let best = best?;
         self.best[side as usize] = Some(best);
+        self.wins_again[side as usize] = is_stable.then_some(policy);
         Some((best, waits))
     }
 
@@ -182,42 +170,6 @@ impl<'g> Chooser<'g> {
             _ if side == Side::Top => 1,
             _ => -1,
         }
-    }
-}
-
-/// The pressure at one side, set against the limits.
-struct Gauge {
-    now: Load,
-    limits: Limits,
-    /// Which file is watched for spilling, if either is close: `true` for SGPRs.
-    watched: Option<bool>,
-    /// If no file is watched, what can be added before a limit is reached.
-    harmless: Option<Load>,
-}
-
-impl Gauge {
-    /// VGPRs are watched from this far under their limit.
-    const HEADROOM: u32 = 16;
-
-    /// The estimate can drift below zero. As in llc, it then counts as huge.
-    fn new(now: Load, limits: Limits) -> Gauge {
-        let watches_vgprs = (now.vgprs as u32).wrapping_add(Gauge::HEADROOM) >= limits.excess.vgprs as u32;
-        let watched = (watches_vgprs || now.sgprs as u32 >= limits.excess.sgprs as u32).then_some(!watches_vgprs);
-        Gauge { now, limits, watched, harmless: watched.is_none().then(|| limits.critical - now) }
-    }
-
-    /// How far a change would go over the excess limit of the watched file, and over a critical one.
-    #[inline]
-    fn overshoot(&self, change: Load) -> (Overshoot, Overshoot) {
-        let new = self.now + change;
-        let spill = self.watched.and_then(|is_scalar| {
-            let [count, limit] = [new, self.limits.excess].map(|load| if is_scalar { load.sgprs } else { load.vgprs });
-            (count as u32 >= limit as u32).then(|| Overshoot::new(is_scalar, count.wrapping_sub(limit)))
-        });
-        let over = new - self.limits.critical;
-        let worst = over.sgprs.max(over.vgprs);
-        let critical = if worst >= 0 { Overshoot::new(over.sgprs > over.vgprs, worst) } else { Overshoot::NONE };
-        (spill.unwrap_or(Overshoot::NONE), critical)
     }
 }
 

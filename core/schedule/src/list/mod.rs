@@ -3,16 +3,18 @@
 //! Each step takes a ready node for the top or for the bottom, and moves its instruction there at once.
 
 mod choice;
+mod load;
 mod loop_latency;
 mod tracker;
 mod zone;
 
-pub use choice::{Limits, Strategy};
+pub use choice::Strategy;
+pub use load::{Limits, Load};
 use mird_analysis::PassResult;
 use mird_analysis::context::Cancel;
 use mird_analysis::live::LiveIntervals;
 use mird_mir::{At, Function, Inst};
-pub use tracker::{Load, Tracker};
+pub use tracker::Tracker;
 #[cfg(test)]
 pub use zone::MAX_RESOURCES;
 

@@ -4,71 +4,16 @@
 //! any lane is live, and one that the region does not name does not count. What a node would change is worked out
 //! only near a limit, and then kept until a node that shares a register with it is scheduled.
 
-use std::ops::{Add, AddAssign, Neg, Range, Sub};
+use std::ops::Range;
 
 use mird_analysis::live::{LiveIntervals, LiveRange, SlotIndex, accessed_lanes};
 use mird_mir::{Function, Inst, InstRef, VReg};
-use mird_target::{LaneMask, NUM_UNITS, PhysReg, PressureSet, unit_pressure_sets, unit_weight};
+use mird_target::{LaneMask, NUM_UNITS, PhysReg, unit_pressure_sets, unit_weight};
 use smallvec::SmallVec;
 
+use super::load::Load;
 use super::zone::Side;
 use crate::region::Region;
-
-/// A number of registers in each of the two files that the scheduler watches.
-#[derive(Clone, Copy, Default, PartialEq, Eq, Debug)]
-pub struct Load {
-    pub sgprs: i32,
-    pub vgprs: i32,
-}
-
-impl Load {
-    fn in_sets(weight: u32, sets: impl Iterator<Item = PressureSet>) -> Load {
-        sets.fold(Load::default(), |load, set| match set {
-            PressureSet::SReg32 => Load { sgprs: weight as i32, ..load },
-            PressureSet::VGPR32 => Load { vgprs: weight as i32, ..load },
-            PressureSet::AGPR32 => load,
-        })
-    }
-
-    #[inline]
-    fn when(self, condition: bool) -> Load {
-        if condition { self } else { Load::default() }
-    }
-}
-
-impl Add for Load {
-    type Output = Load;
-
-    #[inline]
-    fn add(self, other: Load) -> Load {
-        Load { sgprs: self.sgprs.wrapping_add(other.sgprs), vgprs: self.vgprs.wrapping_add(other.vgprs) }
-    }
-}
-
-impl AddAssign for Load {
-    #[inline]
-    fn add_assign(&mut self, other: Load) {
-        *self = *self + other;
-    }
-}
-
-impl Neg for Load {
-    type Output = Load;
-
-    #[inline]
-    fn neg(self) -> Load {
-        Load { sgprs: self.sgprs.wrapping_neg(), vgprs: self.vgprs.wrapping_neg() }
-    }
-}
-
-impl Sub for Load {
-    type Output = Load;
-
-    #[inline]
-    fn sub(self, other: Load) -> Load {
-        self + -other
-    }
-}
 
 /// A virtual register or a unit of a physical one that the region names.
 #[derive(Default)]
@@ -196,6 +141,8 @@ pub struct Tracker {
     /// For each node, where its accesses are, unless a flag that they rest on may change as instructions move.
     spans: Vec<Option<Range<usize>>>,
     loads: [Load; 2],
+    /// By [`Side`], whether its load, or a change that was asked for, may differ since this was last cleared.
+    pub has_news: [bool; 2],
 }
 
 impl Tracker {
@@ -381,6 +328,7 @@ impl Tracker {
                 lasts &= !(is_unit && is_read_earlier);
             }
         }
+        self.has_news[side as usize] |= !lasts;
         self.effects[node].known[side as usize] = lasts.then_some(change);
         change
     }
@@ -407,11 +355,13 @@ impl Tracker {
     /// Takes a side's edge past a node, whose instruction is in its place.
     pub fn pass(&mut self, f: &Function, live: &LiveIntervals, node: usize, side: Side) {
         let index = live.indexes.of(f, self.insts[node]);
-        self.effects[node].is_scheduled = true;
+        self.effects[node] = Effect { is_scheduled: true, ..Effect::default() };
+        self.has_news[side as usize] = true;
         for position in self.accesses_of(f, node) {
             let access = self.accesses[position];
             for watcher in self.values[access.value].watchers.drain(..) {
-                self.effects[watcher as usize].known = [None; 2];
+                let forgotten = std::mem::take(&mut self.effects[watcher as usize].known);
+                self.has_news = [0, 1].map(|side| self.has_news[side] || forgotten[side].is_some());
             }
             match side {
                 Side::Top => self.pass_downwards(live, access, index),
