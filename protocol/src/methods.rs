@@ -53,6 +53,7 @@ macro_rules! for_each_method {
             "run.timeline": RunTimeline => Answer<Timeline>,
             "run.snapshot": RunSnapshot => Answer<Snapshot>,
             "run.diff": RunDiff => Answer<Diff>,
+            "run.page": RunPage => Page,
             "run.compare": RunCompare => Comparison,
             "server.info": ServerInfo => Info,
             "rpc.discover": Discover => serde_json::Value,

@@ -79,6 +79,26 @@ function_queries! {
 }
 
 params! {
+    /// One function's reports as a self-contained HTML page.
+    pub struct RunPage {
+        /// The session.
+        pub session: String,
+        /// The run.
+        pub run: String,
+        /// The function. The default is the one that spills most.
+        pub function: Option<String>,
+        /// The views to show. The default is all but `sweep`.
+        pub views: Option<Vec<View>>,
+        /// The pass after which pressure and the listing are taken. The default is just before allocation.
+        pub after: Option<String>,
+        /// As in `regalloc.sweep`.
+        pub waves: Option<Vec<u32>>,
+        /// As in `regalloc.sweep`.
+        pub vgprs: Option<Vec<u32>>,
+        /// As in `regalloc.sweep`.
+        pub strategies: Option<Vec<String>>,
+    }
+
     /// What changed in resources and in which values spill, from one run to another.
     pub struct RunCompare {
         /// The session.
@@ -91,6 +111,34 @@ params! {
 }
 
 data! {
+    /// A part of a page.
+    #[derive(Copy, Eq)]
+    pub enum View {
+        /// Resources, and what limits occupancy.
+        #[default]
+        Summary,
+        /// The pressure curve against the budget.
+        Pressure,
+        /// Live ranges by register.
+        Ranges,
+        /// The values that spill, and why.
+        Spills,
+        /// The function's instructions.
+        Listing,
+        /// The frame to scale.
+        Frame,
+        /// Each pass's time and effect.
+        Passes,
+        /// Other register budgets.
+        Sweep,
+    }
+
+    /// A page that needs nothing but a browser.
+    pub struct Page {
+        /// Its HTML.
+        pub html: String,
+    }
+
     /// A report, with what it stands for.
     #[schemars(rename = "{T}Answer")]
     pub struct Answer<T> {

@@ -1,5 +1,6 @@
 //! Running passes.
 
+use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -171,5 +172,19 @@ data! {
         pub result: Option<Run>,
         /// Why there is none.
         pub error: Option<crate::Error>,
+    }
+}
+
+impl Run {
+    /// The functions that have a result, the one most in need of attention first.
+    pub fn by_concern(&self) -> Vec<&FunctionRun> {
+        let mut functions: Vec<_> = self.functions.iter().filter(|function| function.error.is_none()).collect();
+        functions.sort_by_key(|function| {
+            let concern = |resources: &Resources| {
+                (resources.vgpr_spills, resources.sgpr_spills, resources.is_entry, Reverse(resources.occupancy))
+            };
+            Reverse(function.resources.as_ref().map(concern))
+        });
+        functions
     }
 }

@@ -1,4 +1,4 @@
-//! The listener: JSON-RPC by POST and WebSocket, health and metrics, on one port.
+//! The listener: JSON-RPC by POST and WebSocket, health, metrics and the workbench, on one port.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -38,12 +38,10 @@ struct Gateway {
     reading: Semaphore,
 }
 
-/// Serves until SIGTERM or Ctrl-C, then lets running calls finish. `pages` answers the other GET requests,
-/// which need no token, and `listening` is told the address.
+/// Serves until SIGTERM or Ctrl-C, then lets running calls finish. `listening` is told the address.
 pub async fn serve(
     service: Service,
     listen: &Listen,
-    pages: Router,
     listening: impl FnOnce(std::net::SocketAddr),
 ) -> Result<(), String> {
     let access = Access::new(listen)?;
@@ -72,7 +70,7 @@ pub async fn serve(
     let routes = Router::new()
         .route("/metrics", get(metrics))
         .with_state(gateway.clone())
-        .fallback_service(pages)
+        .fallback(get(workbench))
         .layer(middleware::from_fn_with_state(gateway, route))
         .route("/healthz", get(async || "ok\n"))
         .layer(cors)
@@ -143,6 +141,20 @@ async fn metrics(State(gateway): State<Arc<Gateway>>, request: Request) -> Respo
     }
     let format = "application/openmetrics-text; version=1.0.0; charset=utf-8";
     ([(header::CONTENT_TYPE, format)], gateway.service.metrics_text().await).into_response()
+}
+
+/// The workbench's files hold nothing of any user's, so they need no token.
+async fn workbench(request: Request) -> Response {
+    let Some((media_type, content)) = mird_web::file(request.uri().path()) else {
+        return StatusCode::NOT_FOUND.into_response();
+    };
+    let headers = [
+        (header::CONTENT_TYPE, media_type),
+        (header::CONTENT_SECURITY_POLICY, mird_web::CONTENT_SECURITY_POLICY),
+        (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
+        (header::CACHE_CONTROL, "no-cache"),
+    ];
+    (headers, content).into_response()
 }
 
 async fn route(State(gateway): State<Arc<Gateway>>, request: Request, pages: Next) -> Response {

@@ -114,7 +114,11 @@ def pressure(kernel: Kernel) -> Iterator[Finding]:
     for function in mird("explain", kernel.mir)["functions"]:
         rows = re.findall(r"^ +(\d+) +(\d+) +(?!DBG_)\S", bodies[function["name"]], re.M)
         ours = function["pressure"]
-        yield function["name"], [(int(s), int(v)) for s, v in rows], list(zip(ours["sgprs"], ours["vgprs"]))
+        yield (
+            function["name"],
+            [(int(s), int(v)) for s, v in rows],
+            list(zip(ours["sgprs"], ours["vgprs"], strict=False)),
+        )
 
 
 def frame_and_spills(kernel: Kernel) -> Iterator[Finding]:

@@ -127,7 +127,8 @@ class Output:
                 f"    pub const ALL: &[Self; {count}] = &[{', '.join('Self::' + variant for variant, _ in variants)}];",
                 "    /// LLVM's spelling.",
                 "    pub fn name(self) -> &'static str {",
-                f"        static NAMES: [&str; {count}] = [{', '.join(f'{chr(34)}{s}{chr(34)}' for _, s in variants)}];",
+                f"        static NAMES: [&str; {count}] = "
+                f"[{', '.join(f'{chr(34)}{s}{chr(34)}' for _, s in variants)}];",
                 "        NAMES[self as usize]",
                 "    }",
                 "}",

@@ -58,7 +58,7 @@ def physical(facts: Facts, out: Output, renumbered: dict[int, int]) -> None:
         if not re.match(r"[AV]GPR\d|TTMP\d|SGPR\d", reg["name"]) or (match and has_constant(match, len(own) // 2)):
             constants.append((number, reg["name"].upper()))
         # Relatives are stored as differences, which most registers of one width share.
-        subs = dict(zip(reg["sub_indexes"], reg["subs"]))
+        subs = dict(zip(reg["sub_indexes"], reg["subs"], strict=False))
         size = facts["classes"][reg["minimal_class"]]["bits"] if reg["minimal_class"] >= 0 else 16 * len(own)
         rows.append(
             indexes.span(ids(reg["sub_indexes"]))

@@ -94,7 +94,7 @@ class Models:
 def samples(facts: Facts) -> str:
     """LLVM's answers for sample subtargets, each list folded to the digest that tests/subtargets.rs computes."""
     lines = [
-        "# Generated: triple, CPU, features, then digests of LLVM's features, sizes, SGPR, VGPR, group and opcode answers."
+        "# Generated: triple, CPU, features, digests of LLVM's features, sizes, SGPR, VGPR, group and opcode answers."
     ]
     for sample in facts["samples"]:
         digests = []

@@ -2,6 +2,7 @@
 
 mod info;
 mod modules;
+mod page;
 mod queries;
 mod runs;
 mod sweep;

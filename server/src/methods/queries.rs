@@ -19,7 +19,7 @@ const REPORTS: Needs = Needs { reports: true, callees: false };
 pub(super) const CALLEES: Needs = Needs { reports: false, callees: true };
 
 impl Service {
-    async fn job_of_run(&self, session: &str, run: &str) -> Result<Arc<Job>> {
+    pub(super) async fn job_of_run(&self, session: &str, run: &str) -> Result<Arc<Job>> {
         let manifest = self.manifest(session).await?;
         let record = manifest.run(run)?;
         self.job(self.session_module(session, &record.module).await?, &record.recipe).await

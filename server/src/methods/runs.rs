@@ -74,7 +74,18 @@ impl Service {
                 return Err(Error::new(ErrorKind::InvalidParams, "give either session and module, or text and target"));
             }
         };
-        let include = call.include.unwrap_or_else(|| vec![Include::Mir]);
+        let answer = self.answer(&job, &job.selected, &call.include.unwrap_or(vec![Include::Mir]), progress).await?;
+        Ok(Run { run, wall_micros: start.elapsed().as_micros() as u64, ..answer })
+    }
+
+    /// The parts to `include` for the `wanted` functions of a job.
+    pub(super) async fn answer(
+        &self,
+        job: &Arc<Job>,
+        wanted: &[usize],
+        include: &[Include],
+        progress: &(dyn Fn(Progress) + Sync),
+    ) -> Result<Run> {
         let traced = [Include::Regalloc, Include::Why, Include::Pressure, Include::Frame];
         let needs = Needs {
             reports: traced.iter().any(|part| include.contains(part)),
@@ -85,21 +96,20 @@ impl Service {
             let (done, function) = (done.fetch_add(1, Ordering::Relaxed) + 1, job.module.name(function).to_string());
             progress(Progress { done, total: total as u32, function: Some(function), ..Progress::default() });
         };
-        let outcomes = self.compile(&job, &job.selected, needs, &report).await?;
-        let selected: Vec<_> = job.selected.iter().map(|index| &outcomes[index]).collect();
+        let outcomes = self.compile(job, wanted, needs, &report).await?;
+        let selected: Vec<_> = wanted.iter().map(|index| &outcomes[index]).collect();
         let findings = selected.iter().flat_map(|outcome| {
             let compiled = &outcome.compiled;
             compiled.failure.iter().chain(&compiled.notes).map(|finding| job.diagnostic(outcome.task.index, finding))
         });
         let diagnostics = findings.collect();
         Ok(Run {
-            run,
-            mir: include.contains(&Include::Mir).then(|| module_text(&job, &selected)),
+            mir: include.contains(&Include::Mir).then(|| module_text(job, &selected)),
             provenance: job.provenance.clone(),
             diagnostics,
-            passes: pass_times(&job, &selected),
-            functions: self.functions(&job, &outcomes, &include).await?,
-            wall_micros: start.elapsed().as_micros() as u64,
+            passes: pass_times(job, &selected),
+            functions: self.functions(job, wanted, &outcomes, include).await?,
+            ..Run::default()
         })
     }
 
@@ -125,7 +135,13 @@ impl Service {
         Ok(id)
     }
 
-    async fn functions(&self, job: &Arc<Job>, outcomes: &Outcomes, include: &[Include]) -> Result<Vec<FunctionRun>> {
+    async fn functions(
+        &self,
+        job: &Arc<Job>,
+        wanted: &[usize],
+        outcomes: &Outcomes,
+        include: &[Include],
+    ) -> Result<Vec<FunctionRun>> {
         let wants = |part| include.contains(&part);
         let inherited =
             if wants(Include::Resources) { self.inherited(job, outcomes).await? } else { Default::default() };
@@ -148,7 +164,7 @@ impl Service {
                 timeline: if has_timeline { Some(self.timeline(task).await?) } else { None },
             })
         };
-        self.pool.all(job.selected.iter().copied().map(&describe).collect()).await
+        self.pool.all(wanted.iter().copied().map(&describe).collect()).await
     }
 }
 

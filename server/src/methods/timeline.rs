@@ -25,7 +25,7 @@ impl Service {
     }
 
     /// The body after some steps. In the cache, `input_line` counts from the start of the function.
-    async fn listing(&self, task: &Task, steps: usize) -> Result<Arc<Vec<ListingLine>>> {
+    pub(super) async fn listing(&self, task: &Task, steps: usize) -> Result<Arc<Vec<ListingLine>>> {
         let lines = self.result(task, ("listing", steps), move |task, cancel| {
             let line = |offset| task.job.module.line(task.index, offset);
             Ok(mird_explain::listing(&task.after(steps, cancel)?, |offset| line(offset) - line(0)))

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use mird_protocol::report::{History, Peak, RegisterFile, Resources, Spill, SpillAccess, ValueInfo};
-use mird_protocol::{FunctionRun, Include, RegallocExplain, Result, Run};
+use mird_protocol::{FunctionRun, Include, RegallocExplain, Result, Run, RunPage};
 
 use super::client::Connection;
 use super::input::{Compilation, exit_status};
@@ -25,6 +25,9 @@ pub struct Explain {
     /// Explain every function, and cut no table short
     #[arg(long)]
     all: bool,
+    /// Also write a self-contained page with the function's pressure, live ranges, spills, frame and passes
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
     /// Print every report as JSON
     #[arg(long)]
     json: bool,
@@ -39,7 +42,15 @@ impl Explain {
         let client = self.connection.open()?;
         let include = [Include::Regalloc, Include::Why, Include::Pressure, Include::Resources, Include::Frame];
         let run = self.compilation.run(&client, &self.file, &include)?;
-        match (self.value, by_concern(&run).first()) {
+        if let Some(path) = &self.html {
+            let page = RunPage {
+                session: client.session.clone(),
+                run: run.run.clone().unwrap_or_default(),
+                ..RunPage::default()
+            };
+            super::write_file(path, &client.call(page)?.html)?;
+        }
+        match (self.value, run.by_concern().first()) {
             (Some(value), Some(function)) => {
                 let value = format!("%{}", value.trim_start_matches('%'));
                 let (session, id) = (client.session.clone(), run.run.clone().unwrap_or_default());
@@ -58,25 +69,13 @@ impl Explain {
     }
 }
 
-/// The functions that have a result, the one most in need of attention first.
-pub fn by_concern(run: &Run) -> Vec<&FunctionRun> {
-    let mut functions: Vec<_> = run.functions.iter().filter(|function| function.error.is_none()).collect();
-    functions.sort_by_key(|function| {
-        let concern = |resources: &Resources| {
-            (resources.vgpr_spills, resources.sgpr_spills, resources.is_entry, Reverse(resources.occupancy))
-        };
-        Reverse(function.resources.as_ref().map(concern))
-    });
-    functions
-}
-
 fn history(function: &str, history: &History) -> String {
     let events: String = history.events.iter().map(|event| format!("  {}\n", event.sentence)).collect();
     format!("{}\n{events}", paragraph("", &format!("In {function}, {}", history.summary)))
 }
 
 fn report(run: &Run, all: bool) -> String {
-    let functions = by_concern(run);
+    let functions = run.by_concern();
     let (detailed, others) = functions.split_at(if all { functions.len() } else { functions.len().min(1) });
     let rows = if all { usize::MAX } else { ROWS };
     let mut out = detailed.iter().map(|function| details(function, rows)).collect::<Vec<_>>().join("\n");

@@ -41,9 +41,7 @@ impl Serve {
             tracing::error!(at = panic.location().map(tracing::field::display), "a bug in mird")
         }));
         let service = Service::new(self.config)?;
-        let serving = mird_server::serve(service, &self.listen, Default::default(), |address| {
-            println!("listening on http://{address}")
-        });
+        let serving = mird_server::serve(service, &self.listen, |address| println!("listening on http://{address}"));
         tokio::runtime::Runtime::new().map_err(failure)?.block_on(serving).map_err(failure)?;
         Ok(0)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 use mird_protocol::report::{self, SweepPoint};
-use mird_protocol::{Include, RegallocSweep, Result};
+use mird_protocol::{Include, RegallocSweep, Result, RunPage, View};
 
 use super::client::Connection;
 use super::input::Compilation;
@@ -26,6 +26,9 @@ pub struct Sweep {
     /// Try each budget under these of max-occupancy, max-ilp and max-memory-clause
     #[arg(long, value_delimiter = ',', value_name = "NAME,…")]
     strategies: Option<Vec<String>>,
+    /// Also write the page of `mird explain --html`, with the sweep plotted
+    #[arg(long, value_name = "OUT")]
+    html: Option<PathBuf>,
     /// Print the answer of regalloc.sweep as JSON
     #[arg(long)]
     json: bool,
@@ -39,10 +42,24 @@ impl Sweep {
     pub fn run(self) -> Result<u8> {
         let client = self.connection.open()?;
         let run = self.compilation.run(&client, &self.file, &[Include::Resources])?;
-        let chosen = super::explain::by_concern(&run).first().map(|function| function.name.clone());
+        let chosen = run.by_concern().first().map(|function| function.name.clone());
         let function = chosen.ok_or_else(|| super::failure("no function has a result"))?;
         let Sweep { waves, vgprs, strategies, .. } = self;
         let (session, run) = (client.session.clone(), run.run.unwrap_or_default());
+        if let Some(path) = &self.html {
+            use View::*;
+            let page = RunPage {
+                session: session.clone(),
+                run: run.clone(),
+                function: Some(function.clone()),
+                views: Some(vec![Summary, Sweep, Pressure, Ranges, Spills, Listing, Frame, Passes]),
+                waves: waves.clone(),
+                vgprs: vgprs.clone(),
+                strategies: strategies.clone(),
+                after: None,
+            };
+            super::write_file(path, &client.call(page)?.html)?;
+        }
         let answer =
             client.call(RegallocSweep { session, run, function: function.clone(), waves, vgprs, strategies })?;
         if self.json {

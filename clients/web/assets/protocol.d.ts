@@ -1,0 +1,1 @@
+../../js/protocol.d.ts
