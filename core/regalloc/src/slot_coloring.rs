@@ -4,7 +4,7 @@
 //! first slot of its stack that is free for it. A store of what was just loaded from the same slot goes.
 
 use mird_analysis::allocation::SlotRanges;
-use mird_analysis::{Context, Frequencies, LiveRange, PassResult, SlotIndexes, ValueId};
+use mird_analysis::{Context, Frequencies, LiveRange, PassResult, SlotIndex, SlotIndexes, ValueId};
 use mird_isa::{stack_load, stack_store};
 use mird_mir::{Block, FrameIndex, Function, Inst, ObjectKind, OperandRef, Pointer, Properties, StackId};
 use rustc_hash::FxHashMap;
@@ -63,18 +63,24 @@ fn color(
     colors: &mut Colors,
 ) -> PassResult {
     let shapes: Vec<_> = by_weight.iter().map(|slot| (f.frame[*slot].size, f.frame[*slot].align)).collect();
-    let mut occupied: Vec<LiveRange> = Vec::new();
+    let probes = probes(slots.iter().map(|slot| &ranges.0[slot].range));
+    // For each slot in use: where it is taken, and at which probes. Sharing a probe settles most overlaps.
+    let (mut occupied, mut hits) = (Vec::<LiveRange>::new(), Vec::<u64>::new());
     for (&slot, (size, align)) in by_weight.iter().zip(shapes) {
         cx.poll()?;
         let range = &ranges.0[&slot].range;
-        let free = occupied.iter().position(|taken| !cx.options.no_slot_sharing && !taken.overlaps(range));
+        let own_hits = probes.iter().fold(0, |hits, probe| hits << 1 | u64::from(range.live_at(*probe)));
+        let is_free = |(hits, taken): (&u64, &LiveRange)| hits & own_hits == 0 && !taken.overlaps(range);
+        let free = hits.iter().zip(&occupied).position(is_free).filter(|_| !cx.options.no_slot_sharing);
         let home = slots[free.unwrap_or(occupied.len())];
         let object = &mut f.frame[home];
         if let Some(free) = free {
             occupied[free].merge_as_value(range, None, ValueId(0));
+            hits[free] |= own_hits;
             (object.size, object.align) = (object.size.max(size), object.align.max(align));
         } else {
             occupied.push(range.clone());
+            hits.push(own_hits);
             (object.size, object.align) = (size, align);
         }
         if object.stack == StackId::Default {
@@ -84,6 +90,13 @@ fn color(
     }
     slots[occupied.len()..].iter().for_each(|unused| f.frame.remove(*unused));
     Ok(())
+}
+
+/// At most 64 indexes, spread evenly over the starts of the ranges' segments.
+fn probes<'a>(ranges: impl Iterator<Item = &'a LiveRange>) -> Vec<SlotIndex> {
+    let mut starts: Vec<SlotIndex> = ranges.flat_map(|range| &range.segments).map(|segment| segment.start).collect();
+    starts.sort_unstable();
+    starts.iter().copied().step_by(starts.len() / u64::BITS as usize + 1).collect()
 }
 
 fn redirect(f: &mut Function, inst: Inst, colors: &Colors) {

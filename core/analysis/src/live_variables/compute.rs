@@ -71,6 +71,7 @@ impl LiveVariables {
                 }
             } else if let Some(reg) = operand.phys().filter(|reg| !f.is_reserved(*reg)) {
                 f.set_flag(at, RegFlags::KILL | RegFlags::DEAD, false);
+                physical.touch(reg, operand.is_tied());
                 if operand.is_def() {
                     writes.push(reg);
                 } else if operand.reads() {

@@ -5,7 +5,7 @@
 
 use mird_isa::{mark_dead, mark_killed};
 use mird_mir::{Block, Function, Inst, RegFlags, RegMask, RegOperand};
-use mird_target::PhysReg;
+use mird_target::{PhysReg, UnitSet};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -21,12 +21,15 @@ pub struct Access {
 struct History {
     write: Option<Access>,
     read: Option<Access>,
+    /// No other register that overlaps it was touched, so its parts share this history and have no entries.
+    is_alone: bool,
 }
 
 /// The registers that the block has touched so far.
 #[derive(Default)]
 pub struct PhysicalFlags {
     history: FxHashMap<PhysReg, History>,
+    touched_units: UnitSet,
 }
 
 fn with_parts(reg: PhysReg) -> impl Iterator<Item = PhysReg> {
@@ -46,6 +49,31 @@ impl PhysicalFlags {
         self.history.get(&reg).copied().unwrap_or_default()
     }
 
+    /// The parts of `reg` that have histories of their own.
+    fn tracked_parts(&self, reg: PhysReg) -> impl Iterator<Item = PhysReg> + use<> {
+        (!self.of(reg).is_alone).then(|| reg.sub_regs()).into_iter().flatten()
+    }
+
+    /// Prepares for an access to `reg`. llc gives the parts of a tied register flags of their own.
+    pub fn touch(&mut self, reg: PhysReg, is_tied: bool) {
+        if !is_tied && self.of(reg).is_alone {
+            return;
+        }
+        if !is_tied && !self.touched_units.overlaps(reg) {
+            self.history.insert(reg, History { is_alone: true, ..History::default() });
+        } else {
+            self.track_parts_around(reg);
+        }
+        self.touched_units.insert(reg);
+    }
+
+    fn track_parts_around(&mut self, reg: PhysReg) {
+        let alone = self.history.iter().filter(|(other, history)| history.is_alone && other.overlaps(reg));
+        for (other, history) in alone.map(|(other, history)| (*other, *history)).collect::<SmallVec<[_; 4]>>() {
+            self.history.extend(with_parts(other).map(|part| (part, History { is_alone: false, ..history })));
+        }
+    }
+
     /// The latest of some writes. As in llc, one by the block's first instruction does not count.
     fn latest(writes: impl Iterator<Item = Access>) -> Option<Access> {
         writes.filter(|write| write.position > 0).max()
@@ -56,7 +84,7 @@ impl PhysicalFlags {
         let writer = match self.of(reg) {
             History { read: Some(_), .. } => None,
             History { write: Some(write), .. } => Some(write).filter(|write| !defines_exactly(f, write.inst, reg)),
-            History { write: None, .. } => Self::latest(reg.sub_regs().filter_map(|part| self.of(part).write)),
+            History { write: None, .. } => Self::latest(self.tracked_parts(reg).filter_map(|part| self.of(part).write)),
         };
         if let Some(writer) = writer {
             add_implicit_def(f, writer.inst, reg);
@@ -65,21 +93,22 @@ impl PhysicalFlags {
     }
 
     fn note_read(&mut self, reg: PhysReg, access: Access) {
-        for part in with_parts(reg) {
+        for part in std::iter::once(reg).chain(self.tracked_parts(reg)) {
             self.history.entry(part).or_default().read = Some(access);
         }
     }
 
     /// Starts a new value in `reg`.
     pub fn write(&mut self, reg: PhysReg, access: Access) {
-        for part in with_parts(reg) {
-            self.history.insert(part, History { write: Some(access), read: None });
+        for part in std::iter::once(reg).chain(self.tracked_parts(reg)) {
+            let history = self.history.entry(part).or_default();
+            (history.write, history.read) = (Some(access), None);
         }
     }
 
     /// Ends the values in `reg` and its parts, which `writer` is about to replace.
     pub fn end_values(&mut self, f: &mut Function, reg: PhysReg, writer: Option<Access>) {
-        for part in with_parts(reg) {
+        for part in std::iter::once(reg).chain(self.tracked_parts(reg)) {
             self.end_value(f, part, writer);
         }
     }
@@ -88,25 +117,27 @@ impl PhysicalFlags {
     pub fn clobber(&mut self, f: &mut Function, mask: RegMask) {
         let mut clobbered = self.touched();
         clobbered.retain(|reg| f.pools.clobbers(mask, *reg));
-        let tuples: Vec<PhysReg> = clobbered.iter().copied().filter(|reg| reg.dwords() > 1).collect();
         for &reg in &clobbered {
-            let widest = if tuples.iter().any(|tuple| *tuple != reg && tuple.contains(reg)) {
-                reg.super_regs().filter(|outer| clobbered.binary_search(outer).is_ok()).last()
-            } else {
-                clobbered.iter().copied().find(|outer| reg.dwords() <= 1 && *outer != reg && outer.contains(reg))
-            };
+            let is_inner = !self.of(reg).is_alone && clobbered.iter().any(|outer| *outer != reg && outer.contains(reg));
+            let outer = is_inner.then(|| reg.super_regs()).into_iter().flatten();
+            let widest = outer.filter(|outer| clobbered.binary_search(outer).is_ok()).last();
             self.end_value(f, widest.unwrap_or(reg), None);
         }
     }
 
     /// Ends every value at the end of a block, but for special registers that a successor has live in.
     pub fn finish_block(&mut self, f: &mut Function, block: Block) {
-        for reg in self.touched() {
-            if reg.in_allocatable_class() || !f[block].successors().iter().any(|next| f[*next].is_live_in(reg)) {
-                self.end_values(f, reg, None);
-            }
+        if self.history.is_empty() {
+            return;
+        }
+        let live_ins = f[block].successors().iter().flat_map(|next| &f[*next].live_ins).map(|live| live.reg);
+        let kept: SmallVec<[PhysReg; 2]> = live_ins.filter(|reg| !reg.in_allocatable_class()).collect();
+        kept.iter().for_each(|reg| self.track_parts_around(*reg));
+        for reg in self.touched().into_iter().filter(|reg| !kept.contains(reg)) {
+            self.end_values(f, reg, None);
         }
         self.history.clear();
+        self.touched_units.clear();
     }
 
     fn touched(&self) -> Vec<PhysReg> {
@@ -117,7 +148,7 @@ impl PhysicalFlags {
 
     /// The histories of the parts of `reg`, each with whether the part still holds what `write` put there.
     fn parts(&self, reg: PhysReg, write: Option<Access>) -> impl Iterator<Item = (PhysReg, History, bool)> {
-        reg.sub_regs().map(move |part| {
+        self.tracked_parts(reg).map(move |part| {
             let history = self.of(part);
             (part, history, history.write.is_none() || history.write == write)
         })
@@ -125,7 +156,7 @@ impl PhysicalFlags {
 
     /// The last access to the value in `reg`, or to a part of it.
     fn last_access(&self, reg: PhysReg) -> Option<Access> {
-        let History { write, read } = self.of(reg);
+        let History { write, read, .. } = self.of(reg);
         let own = read.or(write)?;
         Some(self.parts(reg, write).filter_map(|(_, part, intact)| part.read.filter(|_| intact)).fold(own, Access::max))
     }
@@ -133,7 +164,7 @@ impl PhysicalFlags {
     fn end_value(&mut self, f: &mut Function, reg: PhysReg, writer: Option<Access>) {
         let Some(last) = self.last_access(reg) else { return };
         match self.of(reg) {
-            History { write: Some(write), read: None } => self.end_unread(f, reg, write, last),
+            History { write: Some(write), read: None, .. } => self.end_unread(f, reg, write, last),
             History { write, .. } if write == Some(last) && writer != write => {
                 let later = self.parts(reg, write).filter_map(|(_, part, intact)| part.write.filter(|_| !intact));
                 match Self::latest(later) {
@@ -154,7 +185,7 @@ impl PhysicalFlags {
         let read_parts = self.parts(reg, Some(write)).filter(|(_, part, intact)| *intact && part.read.is_some());
         let mut live: SmallVec<[PhysReg; 8]> = read_parts.flat_map(|(part, ..)| with_parts(part)).collect();
         mark_dead(f, write.inst, reg, true);
-        for part in reg.sub_regs() {
+        for part in self.tracked_parts(reg) {
             if !live.contains(&part) {
                 continue;
             }

@@ -1,142 +1,178 @@
 //! Finds the lanes of each value that are written and that are read, looking through copies.
 
-use cranelift_entity::{EntitySet, SecondaryMap};
-use mird_mir::{Function, Inst, InstRef, RegOperand, VReg};
-use mird_target::LaneMask;
+use std::ops::Range;
 
-use super::transfer::{Placement, copy_result, is_copy_like};
+use mird_mir::{Function, InstRef, OperandRef, VReg};
+use mird_target::{LaneMask, RegClass, SubReg};
+use rustc_hash::FxHashMap;
+
+use super::transfer::{Placement, copy_result};
+
+const NO_EDGE: u32 = u32::MAX;
 
 /// What is known of one value.
-#[derive(Clone, Copy)]
-pub struct Lanes {
+#[derive(Clone)]
+pub struct Value {
+    /// Every lane of its class.
+    pub all: LaneMask,
     /// The lanes that hold something.
     pub defined: LaneMask,
     /// The lanes that something other than a copy reads in the end.
     pub used: LaneMask,
-    /// Its only definition, if that is copy-like.
-    pub copy: Option<Inst>,
+    defs: u8,
+    /// Its only definition is copy-like.
+    pub is_copy: bool,
+    /// Its only definition is marked dead.
+    is_dead: bool,
+    is_pending: bool,
+    /// The edges into it.
+    inputs: Range<u32>,
+    /// The last edge out of it.
+    last_reader: u32,
 }
 
-/// The lanes of every value.
-pub type LaneTable = SecondaryMap<VReg, Lanes>;
+/// An input of a copy-like instruction that writes a virtual register.
+pub struct Edge {
+    pub at: OperandRef,
+    /// `None` for a physical register.
+    source: Option<VReg>,
+    part: SubReg,
+    pub result: VReg,
+    class: RegClass,
+    placement: Placement,
+    /// The two are of unrelated classes, so the input counts as read in full.
+    pub crosses_classes: bool,
+    /// The edge before this one out of the same source.
+    earlier_reader: u32,
+}
 
-/// Solves both directions to their least fixed point.
-pub fn solve(f: &Function) -> LaneTable {
-    let mut lanes = SecondaryMap::with_default(Lanes { defined: LaneMask::ALL, used: LaneMask::NONE, copy: None });
-    lanes.resize(f.num_vregs());
-    let mut flow = Flow { f, lanes, pending: Vec::new(), is_pending: EntitySet::new() };
-    for reg in f.vregs() {
-        flow.seed(reg);
+/// The values of a function and the copies between them.
+pub struct Flow {
+    /// By register number.
+    pub values: Vec<Value>,
+    pub edges: Vec<Edge>,
+}
+
+impl Edge {
+    /// The lanes of the input that are needed for the used lanes of the result.
+    pub fn needed(&self, result: &Value) -> LaneMask {
+        self.placement.backward(result.used, self.class)
     }
-    while let Some(reg) = flow.pending.pop() {
-        flow.is_pending.remove(reg);
-        flow.spread_used(reg);
-        flow.spread_defined(reg);
-    }
-    flow.lanes
 }
 
-/// Whether the input at `index` of a copy-like instruction that writes `result` comes from an unrelated class.
-pub fn is_cross_copy(inst: InstRef, index: usize, input: RegOperand, result: VReg) -> bool {
-    let f = inst.function;
-    input.virt().is_some_and(|reg| Placement::of(inst, index).crosses_classes(input, f.class(reg), f.class(result)))
-}
-
-fn only_def(f: &Function, reg: VReg) -> Option<(InstRef<'_>, RegOperand)> {
-    let mut defs = f.defs(reg);
-    defs.next().filter(|_| defs.next().is_none()).map(|(at, operand)| (f.inst(at.inst), operand))
-}
-
-struct Flow<'f> {
-    f: &'f Function,
-    lanes: LaneTable,
-    pending: Vec<VReg>,
-    is_pending: EntitySet<VReg>,
-}
-
-impl Flow<'_> {
-    fn revisit(&mut self, reg: VReg) {
-        if self.is_pending.insert(reg) {
-            self.pending.push(reg);
-        }
-    }
-
-    fn seed(&mut self, reg: VReg) {
-        self.lanes[reg].used = self.directly_used(reg);
-        let Some((def, operand)) = only_def(self.f, reg) else { return };
-        if is_copy_like(def) {
-            self.lanes[reg].copy = Some(def.id);
-            self.revisit(reg);
-        }
-        self.lanes[reg].defined = if operand.is_dead() || def.is_implicit_def() {
-            LaneMask::NONE
-        } else if is_copy_like(def) {
-            self.directly_defined(def, reg)
-        } else {
-            self.f.lanes(reg)
+impl Flow {
+    /// Solves both directions to their least fixed point.
+    pub fn solve(f: &Function) -> Flow {
+        let none = LaneMask::NONE;
+        let value = |reg| Value {
+            all: f.lanes(reg),
+            defined: none,
+            used: none,
+            defs: 0,
+            is_copy: false,
+            is_dead: false,
+            is_pending: false,
+            inputs: 0..0,
+            last_reader: NO_EDGE,
         };
-    }
-
-    /// The lanes of `result` that come from inputs whose own lanes the flow does not follow.
-    fn directly_defined(&self, copy: InstRef, result: VReg) -> LaneMask {
-        let mut defined = LaneMask::NONE;
-        for (at, input) in copy.uses().filter(|(_, input)| input.reads() && !input.reg.is_none()) {
-            let given = match input.virt().filter(|_| !is_cross_copy(copy, at.index, input, result)) {
-                None => LaneMask::ALL,
-                Some(reg)
-                    if only_def(self.f, reg).is_some_and(|(def, _)| is_copy_like(def) || def.is_implicit_def()) =>
-                {
-                    continue;
-                }
-                Some(reg) => input.sub.reverse_compose_lanes(self.f.lanes(reg)),
-            };
-            defined |= Placement::of(copy, at.index).forward(given);
-        }
-        defined & self.f.lanes(result)
-    }
-
-    fn directly_used(&self, reg: VReg) -> LaneMask {
-        let mut used = LaneMask::NONE;
-        for (at, input) in self.f.uses(reg).filter(|(_, input)| input.reads()) {
-            let user = self.f.inst(at.inst);
-            if user.is_kill() || copy_result(user).is_some_and(|result| !is_cross_copy(user, at.index, input, result)) {
-                continue;
+        let mut flow = Flow { values: f.vregs().map(value).collect(), edges: Vec::new() };
+        let mut crossings = FxHashMap::default();
+        for inst in f.all_insts().map(|inst| f.inst(inst)).filter(|inst| !inst.is_debug()) {
+            match copy_result(inst) {
+                Some(result) => flow.add_copy(inst, result, &mut crossings),
+                None => flow.add_plain(inst),
             }
-            if input.sub.is_none() {
-                return self.f.lanes(reg);
-            }
-            used |= input.sub.lanes();
         }
-        used
+        for value in flow.values.iter_mut().filter(|value| value.defs != 1) {
+            (value.defined, value.is_copy) = (LaneMask::ALL, false);
+        }
+        // Sources mostly come before their copies, so each direction first takes the edges in its own order.
+        flow.settle(flow.edges.iter().map(|edge| edge.result).collect(), Flow::spread_used);
+        flow.settle(flow.edges.iter().rev().filter_map(|edge| edge.source).collect(), Flow::spread_defined);
+        flow
     }
 
-    fn spread_used(&mut self, reg: VReg) {
-        let Lanes { used, copy: Some(copy), .. } = self.lanes[reg] else { return };
-        let copy = self.f.inst(copy);
-        for (at, input) in copy.uses().filter(|(_, input)| input.reads()) {
-            let Some(source) = input.virt() else { continue };
-            let needed = Placement::of(copy, at.index).backward(used, self.f.class(reg));
-            let needed = input.sub.compose_lanes(needed) & self.f.lanes(source);
-            if !self.lanes[source].used.contains(needed) {
-                self.lanes[source].used |= needed;
-                if self.lanes[source].copy.is_some() {
-                    self.revisit(source);
-                }
+    fn value(&mut self, reg: VReg) -> &mut Value {
+        &mut self.values[reg.0 as usize]
+    }
+
+    fn add_plain(&mut self, inst: InstRef) {
+        for (_, operand) in inst.regs() {
+            let Some(value) = operand.virt().map(|reg| self.value(reg)) else { continue };
+            if operand.is_def() {
+                value.defs = value.defs.saturating_add(1);
+                value.defined = if operand.is_dead() || inst.is_implicit_def() { LaneMask::NONE } else { value.all };
+            } else if operand.reads() && !inst.is_kill() {
+                value.used |= operand.sub.lanes() & value.all;
             }
         }
     }
 
-    fn spread_defined(&mut self, reg: VReg) {
-        let (f, defined) = (self.f, self.lanes[reg].defined);
-        for (at, input) in f.uses(reg).filter(|(_, input)| input.reads()) {
-            let user = f.inst(at.inst);
-            let Some(result) = copy_result(user).filter(|result| self.lanes[*result].copy.is_some()) else { continue };
-            let given =
-                Placement::of(user, at.index).forward(input.sub.reverse_compose_lanes(defined)) & f.lanes(result);
-            if !self.lanes[result].defined.contains(given) {
-                self.lanes[result].defined |= given;
-                self.revisit(result);
+    fn add_copy(&mut self, inst: InstRef, result: VReg, crossings: &mut FxHashMap<Crossing, bool>) {
+        let (f, first) = (inst.function, self.edges.len() as u32);
+        let (class, mut given) = (f.class(result), LaneMask::NONE);
+        for (at, input) in inst.uses().filter(|(_, input)| input.reads() && !input.reg.is_none()) {
+            let (source, part, placement) = (input.virt(), input.sub, Placement::of(inst, at.index));
+            let crosses_classes = source.map(|source| f.class(source)).is_some_and(|from| {
+                let crosses = || placement.crosses_classes(part, from, class);
+                from != class && *crossings.entry((placement, part, from, class)).or_insert_with(crosses)
+            });
+            let (number, mut earlier_reader) = (self.edges.len() as u32, NO_EDGE);
+            if let Some(value) = source.map(|source| self.value(source)) {
+                earlier_reader = std::mem::replace(&mut value.last_reader, number);
+                value.used |= if crosses_classes { part.lanes() & value.all } else { LaneMask::NONE };
+            }
+            if source.is_none() || crosses_classes {
+                given |= placement.forward(LaneMask::ALL);
+            }
+            self.edges.push(Edge { at, source, part, result, class, placement, crosses_classes, earlier_reader });
+        }
+        let inputs = first..self.edges.len() as u32;
+        for (_, def) in inst.defs() {
+            let Some(value) = def.virt().map(|reg| self.value(reg)) else { continue };
+            value.defs = value.defs.saturating_add(1);
+            (value.is_copy, value.is_dead, value.inputs) = (true, def.is_dead(), inputs.clone());
+            value.defined = if def.is_dead() { LaneMask::NONE } else { given & value.all };
+        }
+    }
+
+    /// Takes registers from the end of `pending`, and again each one whose lanes `spread` adds to.
+    fn settle(&mut self, mut pending: Vec<VReg>, spread: impl Fn(&mut Flow, VReg, &mut Vec<VReg>)) {
+        pending.retain(|reg| !std::mem::replace(&mut self.value(*reg).is_pending, true));
+        while let Some(reg) = pending.pop() {
+            self.value(reg).is_pending = false;
+            spread(self, reg, &mut pending);
+        }
+    }
+
+    fn spread_used(&mut self, reg: VReg, pending: &mut Vec<VReg>) {
+        let result = self.value(reg).clone();
+        for edge in
+            self.edges[result.inputs.start as usize..result.inputs.end as usize].iter().filter(|_| result.is_copy)
+        {
+            let Some(source) = edge.source else { continue };
+            let value = &mut self.values[source.0 as usize];
+            let needed = edge.part.compose_lanes(edge.needed(&result)) & value.all;
+            if !value.used.contains(needed) {
+                value.used |= needed;
+                pending.extend((value.is_copy && !std::mem::replace(&mut value.is_pending, true)).then_some(source));
+            }
+        }
+    }
+
+    fn spread_defined(&mut self, reg: VReg, pending: &mut Vec<VReg>) {
+        let Value { defined, all, last_reader: mut next, .. } = *self.value(reg);
+        while let Some(edge) = self.edges.get(next as usize) {
+            next = edge.earlier_reader;
+            let value = &mut self.values[edge.result.0 as usize];
+            let given = edge.placement.forward(edge.part.reverse_compose_lanes(defined & all)) & value.all;
+            if value.is_copy && !value.is_dead && !value.defined.contains(given) {
+                value.defined |= given;
+                pending.extend((!std::mem::replace(&mut value.is_pending, true)).then_some(edge.result));
             }
         }
     }
 }
+
+/// What decides whether a copy crosses classes: the placement and part of its input, and the two classes.
+type Crossing = (Placement, SubReg, RegClass, RegClass);

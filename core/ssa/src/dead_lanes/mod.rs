@@ -11,48 +11,46 @@
 mod flow;
 mod transfer;
 
-use flow::LaneTable;
+use flow::Flow;
 use mird_analysis::{Context, PassResult};
-use mird_mir::{Function, InstRef, RegFlags, VReg};
-use transfer::{Placement, copy_result};
+use mird_mir::{Function, RegFlags};
 
 /// Runs the pass.
 pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
-    while mark(f, &flow::solve(f)) {
+    loop {
+        let flow = Flow::solve(f);
+        mark_values(f, &flow);
+        if !mark_ignored_inputs(f, &flow) {
+            return Ok(());
+        }
         cx.poll()?;
     }
-    Ok(())
 }
 
-/// Sets the flags. Returns whether a copy between unrelated classes stopped reading its input, which the
+/// Sets the flags of the values that have lanes that do not matter.
+fn mark_values(f: &mut Function, flow: &Flow) {
+    for (reg, value) in f.vregs().zip(&flow.values).filter(|(_, value)| value.defined & value.used != value.all) {
+        f.for_each_ref(reg, |f, at, operand| {
+            let is_dead = operand.is_def() && value.used.is_empty();
+            let is_undefined = operand.reads() && !(value.defined & value.used).overlaps(operand.sub.lanes());
+            if !f.inst(at.inst).is_inside_bundle() {
+                f.set_flag(at, RegFlags::DEAD.when(is_dead) | RegFlags::UNDEF.when(is_undefined), true);
+            }
+        });
+    }
+}
+
+/// Marks the inputs of copies that give no used lane. Returns whether one was from an unrelated class, which the
 /// flow had counted as a real use.
-fn mark(f: &mut Function, lanes: &LaneTable) -> bool {
-    let (mut marks, mut again) = (Vec::new(), false);
-    for inst in f.blocks().iter().flat_map(|block| f.bundles(*block)).map(|inst| f.inst(inst)) {
-        for (at, operand) in inst.regs() {
-            let Some(known) = operand.virt().map(|reg| lanes[reg]) else { continue };
-            if operand.is_def() && known.used.is_empty() {
-                marks.push((at, RegFlags::DEAD));
-            }
-            if !operand.reads() {
-                continue;
-            }
-            if !(known.defined & known.used).overlaps(operand.sub.lanes()) {
-                marks.push((at, RegFlags::UNDEF));
-            } else if let Some(result) = result_ignoring(inst, at.index, lanes).filter(|_| operand.is_use()) {
-                marks.push((at, RegFlags::UNDEF));
-                again |= flow::is_cross_copy(inst, at.index, operand, result);
-            }
+fn mark_ignored_inputs(f: &mut Function, flow: &Flow) -> bool {
+    let mut again = false;
+    for edge in &flow.edges {
+        let result = &flow.values[edge.result.0 as usize];
+        if result.is_copy && edge.needed(result).is_empty() && !f.inst(edge.at.inst).is_inside_bundle() {
+            let input = f.reg_operand(edge.at);
+            again |= edge.crosses_classes && input.reads();
+            f.set_flag(edge.at, RegFlags::UNDEF.when(input.reg.is_virtual()), true);
         }
     }
-    for (at, flag) in marks {
-        f.set_flag(at, flag, true);
-    }
     again
-}
-
-/// The result of a copy-like instruction, if none of its used lanes comes from the operand at `index`.
-fn result_ignoring(inst: InstRef, index: usize, lanes: &LaneTable) -> Option<VReg> {
-    let result = copy_result(inst).filter(|result| lanes[*result].copy.is_some())?;
-    Placement::of(inst, index).backward(lanes[result].used, inst.function.class(result)).is_empty().then_some(result)
 }

@@ -1,10 +1,10 @@
 //! How lanes pass through the instructions that become plain copies.
 
-use mird_mir::{InstRef, RegOperand, VReg};
+use mird_mir::{InstRef, VReg};
 use mird_target::{LaneMask, RegClass, SubReg, op};
 
 /// How one input of a copy-like instruction lies in its result.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Placement {
     /// The input is this part of the result, or all of it.
     Into(SubReg),
@@ -15,7 +15,7 @@ pub enum Placement {
 }
 
 /// Whether the instruction only moves lanes about.
-pub fn is_copy_like(inst: InstRef) -> bool {
+fn is_copy_like(inst: InstRef) -> bool {
     matches!(inst.opcode(), op::COPY | op::PHI | op::INSERT_SUBREG | op::REG_SEQUENCE | op::EXTRACT_SUBREG)
 }
 
@@ -56,14 +56,11 @@ impl Placement {
     }
 
     /// Whether input and result can never share a register, so that their lanes do not correspond.
-    pub fn crosses_classes(self, input: RegOperand, source: RegClass, result: RegClass) -> bool {
-        if source == result {
-            return false;
-        }
+    pub fn crosses_classes(self, read: SubReg, source: RegClass, result: RegClass) -> bool {
         let (read, written) = match self {
-            Placement::Into(part) => (input.sub, part),
-            Placement::Around(_) => (input.sub, SubReg::NONE),
-            Placement::From(part) => (part.compose(input.sub), SubReg::NONE),
+            Placement::Into(part) => (read, part),
+            Placement::Around(_) => (read, SubReg::NONE),
+            Placement::From(part) => (part.compose(read), SubReg::NONE),
         };
         match (read.is_some(), written.is_some()) {
             (true, true) => source.common_super_class(read, result, written).is_none(),
