@@ -11,13 +11,6 @@ use smallvec::SmallVec;
 pub struct LiveRegs(IndexSet<PhysReg, FxBuildHasher>);
 
 impl LiveRegs {
-    /// What the live-in list of a block names.
-    pub fn at_start(f: &Function, block: Block) -> LiveRegs {
-        let mut live = LiveRegs::default();
-        live.add_live_ins(f, block);
-        live
-    }
-
     /// What the successors of a block need and, at a return, the callee-saved registers that were restored.
     pub fn at_end(f: &Function, block: Block) -> LiveRegs {
         let mut live = LiveRegs::default();
@@ -76,11 +69,6 @@ impl LiveRegs {
         }
     }
 
-    /// Whether all of `reg` is live under that name.
-    pub fn contains(&self, reg: PhysReg) -> bool {
-        self.0.contains(&reg)
-    }
-
     /// The live registers and their parts.
     pub fn iter(&self) -> impl Iterator<Item = PhysReg> + '_ {
         self.0.iter().copied()
@@ -100,21 +88,6 @@ impl LiveRegs {
         inputs.filter_map(|(_, operand)| operand.phys()).for_each(|reg| self.insert(reg));
     }
 
-    /// Goes from before the bundle that `head` starts to after it. This trusts kill and dead flags.
-    pub fn step_forward(&mut self, head: InstRef<'_>) {
-        let f = head.function;
-        for operand in f.bundle(head.id).flat_map(|member| f.operands(member)) {
-            if let Some(mask) = operand.as_mask() {
-                self.remove_clobbered(f, mask);
-            } else if let Some(reg) = operand.as_reg().filter(|operand| operand.is_kill()).and_then(|last| last.phys())
-            {
-                self.remove(reg);
-            }
-        }
-        let outputs = head.bundle_regs().filter(|(_, operand)| operand.is_def() && !operand.is_dead());
-        outputs.filter_map(|(_, operand)| operand.phys()).for_each(|reg| self.insert(reg));
-    }
-
     /// Appends to a block's live-in list each unreserved register that is not part of another such.
     pub fn append_to_live_ins(&self, f: &mut Function, block: Block) {
         let free: Vec<PhysReg> = self.iter().filter(|reg| !f.is_reserved(*reg)).collect();
@@ -122,10 +95,5 @@ impl LiveRegs {
         for reg in free.into_iter().filter(|reg| !parts.contains(reg)) {
             f[block].add_live_in(reg);
         }
-    }
-
-    /// Works out a block's live-in list from its instructions and successors, and appends it.
-    pub fn compute_live_ins(f: &mut Function, block: Block) {
-        LiveRegs::at(f, f.start(block)).append_to_live_ins(f, block);
     }
 }

@@ -13,7 +13,7 @@ use mird_analysis::physical::{Footprint, LiveUnits};
 use mird_analysis::{Context, PassResult};
 use mird_isa as isa;
 use mird_mir::{At, Block, DebugLoc, Function, Inst, InstRef, OperandRef, Reg, RegFlags, RegOperand};
-use mird_target::{PhysReg, op};
+use mird_target::PhysReg;
 use smallvec::SmallVec;
 
 /// Runs the pass.
@@ -38,26 +38,47 @@ struct Exit {
     live: LiveUnits,
 }
 
+/// What lies below a point of a block. It is summed up only as far as some copy asks.
+struct Below {
+    from: At,
+    footprint: Footprint,
+    /// The debug values that would still be true at the end of the block, last first.
+    debug_values: Vec<Inst>,
+}
+
+impl Below {
+    fn extend_to(&mut self, f: &Function, at: At) {
+        for inst in f.bundles_between(at, std::mem::replace(&mut self.from, at)).rev().map(|inst| f.inst(inst)) {
+            if !inst.is_debug() {
+                self.footprint.add(inst);
+            } else if inst.is_debug_value() && !is_held_back(inst, &self.footprint) {
+                self.debug_values.push(inst.id);
+            }
+        }
+    }
+}
+
 fn sink_from(f: &mut Function, block: Block) {
-    // Nothing crosses a call, and nothing above the first copy matters.
     let tail = f.bundles(block).rev().take_while(|inst| !f.inst(*inst).is_call());
-    let Some(top) = tail.filter(|inst| f.inst(*inst).is_copy()).last() else { return };
+    let copies: Vec<_> = tail.filter(|inst| f.inst(*inst).is_copy()).collect();
+    if copies.is_empty() {
+        return;
+    }
     let exit = |&block: &Block| Exit { block, can_receive: can_receive(f, block), live: LiveUnits::at_start(f, block) };
     let mut exits: Vec<_> = f[block].successors().iter().map(exit).collect();
-    let (mut below, mut debug_values) = (Footprint::default(), Vec::new());
-    for id in f.bundles_between(At::Before(top), At::End(block)).rev().collect::<Vec<_>>() {
-        let inst = f.inst(id);
-        if inst.is_debug() || inst.opcode() == op::PSEUDO_PROBE {
-            if inst.is_debug_value() && !is_held_back(inst, &below) {
-                debug_values.push(id);
-            }
-        } else if let Some((exit, at)) = destination(inst, &below, &exits) {
-            take_over_kills(f, id, &below);
-            move_with_debug_values(f, id, at, &debug_values);
-            update_live_ins(f, id, exits[exit].block);
+    let mut below = Below { from: At::End(block), footprint: Footprint::default(), debug_values: Vec::new() };
+    for copy in copies {
+        // What is known to lie below already rules out most copies.
+        let is_free = |f: &Function, below: &Below| !is_held_back(f.inst(copy), &below.footprint);
+        let Some((exit, at)) = is_free(f, &below).then(|| destination(f.inst(copy), &exits)).flatten() else {
+            continue;
+        };
+        below.extend_to(f, f.after(copy));
+        if is_free(f, &below) {
+            take_over_kills(f, copy, &below.footprint);
+            move_with_debug_values(f, copy, at, &below.debug_values);
+            update_live_ins(f, copy, exits[exit].block);
             exits[exit].live = LiveUnits::at_start(f, exits[exit].block);
-        } else {
-            below.add(inst);
         }
     }
 }
@@ -72,9 +93,9 @@ fn is_held_back(inst: InstRef<'_>, below: &Footprint) -> bool {
 }
 
 /// The exit that a copy can move to, and its place there.
-fn destination(inst: InstRef<'_>, below: &Footprint, exits: &[Exit]) -> Option<(usize, At)> {
+fn destination(inst: InstRef<'_>, exits: &[Exit]) -> Option<(usize, At)> {
     let f = inst.function;
-    if !inst.as_copy().is_some_and(|(to, _)| inst.is_renamable(to)) || is_held_back(inst, below) {
+    if !inst.as_copy().is_some_and(|(to, _)| inst.is_renamable(to)) {
         return None;
     }
     let results = registers(inst).filter(|(_, operand)| operand.is_def()).map(|(reg, _)| reg);
