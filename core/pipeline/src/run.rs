@@ -43,7 +43,7 @@ impl Plan {
         let mut records = Vec::with_capacity(steps.len());
         for index in steps {
             let step = &self.steps[index];
-            let _span = tracing::debug_span!("pass", name = step.pass.name).entered();
+            let _span = tracing::debug_span!("pass", pass = step.pass.name).entered();
             records.push(guard(step.pass.name, || step.run(f, cx))?);
             if cx.options.verify_each && !f.has(Properties::FAILS_VERIFICATION) {
                 crate::unit::verify(f, &format!("after {}", step.pass.name))?;
