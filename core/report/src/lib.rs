@@ -15,6 +15,7 @@ macro_rules! data {
 }
 
 mod allocation;
+mod check;
 mod comparison;
 mod frame;
 mod pressure;
@@ -24,6 +25,7 @@ mod sweep;
 mod timeline;
 
 pub use allocation::*;
+pub use check::*;
 pub use comparison::*;
 pub use frame::*;
 pub use pressure::*;

@@ -1,0 +1,341 @@
+//! Runs one node on symbolic values.
+//!
+//! Each variable has one value. A place holds a set of them, since two variables may differ on one path and share a
+//! place on the paths where both are defined.
+
+use mird_mir::Inst;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use super::cells::{Cell, Span};
+use super::program::{FormulaId, Op, Program};
+
+type Value = u32;
+type Set = SmallVec<[u32; 4]>;
+
+/// The value of a variable that is not live. No place holds it.
+const DEAD: Value = 0;
+/// Every place will do for this value.
+const UNDEFINED: Value = 1;
+const NONE: u32 = u32::MAX;
+
+/// What is true of a variable between two nodes.
+#[derive(Clone, PartialEq, Eq, Default)]
+pub struct Fact {
+    /// Whether any path gives it a value. Otherwise the rest means nothing.
+    pub is_defined: bool,
+    /// The places that hold it, in order.
+    pub places: Set,
+    /// A formula that would give it, and which part of the result it would be.
+    pub recipe: Option<(FormulaId, u32)>,
+}
+
+impl Fact {
+    /// Keeps what `other` agrees with, and says whether that changed anything.
+    pub fn meet(&mut self, other: &Fact) -> bool {
+        if !other.is_defined || self == other {
+            return false;
+        }
+        if !self.is_defined {
+            self.clone_from(other);
+            return true;
+        }
+        let before = (self.places.len(), self.recipe);
+        self.places.retain(|place| other.places.binary_search(place).is_ok());
+        self.recipe = self.recipe.filter(|_| self.recipe == other.recipe);
+        before != (self.places.len(), self.recipe)
+    }
+}
+
+/// A read that finds the wrong value.
+pub struct Mismatch {
+    /// The index of the step in its node.
+    pub step: usize,
+    pub inst: Inst,
+    pub variable: Cell,
+    pub place: Cell,
+    /// The step at which the variable has the value that is meant.
+    pub variable_step: usize,
+}
+
+/// Values that a formula gave.
+struct Evaluation {
+    formula: FormulaId,
+    step: usize,
+    /// Where the values of its inputs start in [`Machine::arguments`].
+    arguments: usize,
+    first_part: u32,
+    first_value: Value,
+    len: u32,
+    /// The one before it under the same key.
+    earlier: u32,
+}
+
+pub struct Machine<'a, 'f> {
+    program: &'a Program<'f>,
+    values: Vec<Value>,
+    held: Vec<Set>,
+    /// The variables and the places that are in use: those in registers, and the others.
+    used_variables: [Vec<Cell>; 2],
+    used_places: [Vec<Cell>; 2],
+    is_place_used: Vec<bool>,
+    /// For each value, the evaluation that gave it.
+    sources: Vec<u32>,
+    evaluations: Vec<Evaluation>,
+    arguments: Vec<Value>,
+    /// The last evaluation for each shape and newest argument.
+    latest: FxHashMap<(u32, Value), u32>,
+    /// For each value, the places that hold it at the end of the node.
+    holders: Vec<Set>,
+    moving: Vec<Set>,
+    /// Work that the length of the node does not bound.
+    pub work: usize,
+}
+
+impl<'a, 'f> Machine<'a, 'f> {
+    pub fn new(program: &'a Program<'f>) -> Machine<'a, 'f> {
+        let mut values = vec![DEAD; program.variables.count()];
+        values[Span::UNDEFINED.indices()].fill(UNDEFINED);
+        Machine {
+            program,
+            values,
+            held: std::iter::repeat_with(Set::new).take(program.places.count()).collect(),
+            used_variables: Default::default(),
+            used_places: Default::default(),
+            is_place_used: vec![false; program.places.count()],
+            sources: Vec::new(),
+            evaluations: Vec::new(),
+            arguments: Vec::new(),
+            latest: FxHashMap::default(),
+            holders: Vec::new(),
+            moving: Vec::new(),
+            work: 0,
+        }
+    }
+
+    fn set(&mut self, variable: Cell, value: Value) {
+        if std::mem::replace(&mut self.values[variable as usize], value) == DEAD {
+            self.used_variables[usize::from(self.program.variables.unit(variable).is_none())].push(variable);
+        }
+    }
+
+    fn place(&mut self, place: Cell) -> &mut Set {
+        if !std::mem::replace(&mut self.is_place_used[place as usize], true) {
+            self.used_places[usize::from(self.program.places.unit(place).is_none())].push(place);
+        }
+        &mut self.held[place as usize]
+    }
+
+    fn new_values(&mut self, len: u32) -> Value {
+        let first = self.sources.len();
+        self.sources.resize(first + len as usize, NONE);
+        first as Value
+    }
+
+    fn holds(&self, place: Cell, value: Value) -> bool {
+        value == UNDEFINED || self.held[place as usize].contains(&value)
+    }
+
+    /// Starts a node with a fact for each live variable.
+    pub fn load(&mut self, live: &[Cell], facts: &[Fact]) {
+        for variable in self.used_variables.iter_mut().flat_map(|list| list.drain(..)) {
+            self.values[variable as usize] = DEAD;
+        }
+        for place in self.used_places.iter_mut().flat_map(|list| list.drain(..)) {
+            self.held[place as usize].clear();
+            self.is_place_used[place as usize] = false;
+        }
+        self.sources.clear();
+        self.evaluations.clear();
+        self.arguments.clear();
+        self.latest.clear();
+        let first = self.new_values(UNDEFINED + 1 + live.len() as u32) + UNDEFINED + 1;
+        for ((&variable, fact), own) in live.iter().zip(facts).zip(first..) {
+            // Variables with the same facts share a value, which keeps the sets small.
+            let last = fact.places.first().and_then(|place| self.held[*place as usize].last().copied());
+            let shared = last.filter(|value| facts[(value - first) as usize] == *fact);
+            self.set(variable, if fact.is_defined { shared.unwrap_or(own) } else { UNDEFINED });
+            self.work += fact.places.len();
+            if shared.is_none() {
+                fact.places.iter().for_each(|place| self.place(*place).push(own));
+            }
+        }
+        for ((&variable, fact), own) in live.iter().zip(facts).zip(first..) {
+            if let Some((formula, part)) = fact.recipe.filter(|_| self.values[variable as usize] == own) {
+                self.record(formula, 0, part, own, 1);
+            }
+        }
+    }
+
+    fn key(&self, formula: FormulaId) -> (u32, Value) {
+        let formula = self.program.formula(formula);
+        (
+            formula.shape,
+            formula.inputs.iter().map(|input| self.values[input.first as usize]).fold(UNDEFINED, Value::max),
+        )
+    }
+
+    /// Notes that a formula, on the present values of its inputs, gives these values.
+    fn record(&mut self, formula: FormulaId, step: usize, first_part: u32, first_value: Value, len: u32) {
+        let (index, arguments) = (self.evaluations.len() as u32, self.arguments.len());
+        let earlier = self.latest.insert(self.key(formula), index).unwrap_or(NONE);
+        for input in &self.program.formula(formula).inputs {
+            self.arguments.extend_from_slice(&self.values[input.indices()]);
+        }
+        self.sources[first_value as usize..][..len as usize].fill(index);
+        self.evaluations.push(Evaluation { formula, step, arguments, first_part, first_value, len, earlier });
+    }
+
+    fn evaluations_under(&self, key: (u32, Value)) -> impl Iterator<Item = &Evaluation> {
+        let last = self.latest.get(&key).map(|index| &self.evaluations[*index as usize]);
+        std::iter::successors(last, |evaluation| self.evaluations.get(evaluation.earlier as usize))
+    }
+
+    /// The cells that a formula reads, each with the value that an evaluation had in that position.
+    fn arguments(&self, formula: FormulaId, evaluation: &Evaluation) -> impl Iterator<Item = (Cell, Value)> {
+        let cells = self.program.formula(formula).inputs.iter().flat_map(|input| input.cells());
+        cells.zip(self.arguments[evaluation.arguments..].iter().copied())
+    }
+
+    /// Whether the inputs of an evaluation still have the values that it used.
+    fn is_current(&self, evaluation: &Evaluation) -> bool {
+        self.arguments(evaluation.formula, evaluation).all(|(variable, value)| self.values[variable as usize] == value)
+    }
+
+    fn compute(&mut self, to: Span, formula: FormulaId, step: usize) {
+        let is_same = |it: &&Evaluation| it.formula == formula && it.len == to.len && self.is_current(it);
+        let known = self.evaluations_under(self.key(formula)).take(4).find(is_same).map(|it| it.first_value);
+        let first = known.unwrap_or_else(|| {
+            let first = self.new_values(to.len);
+            self.record(formula, step, self.program.formula(formula).first_part, first, to.len);
+            first
+        });
+        to.cells().zip(first..).for_each(|(variable, value)| self.set(variable, value));
+    }
+
+    /// Gives `to` the results of every evaluation whose arguments are in the formula's places. False if there is none.
+    fn recompute(&mut self, to: Span, id: FormulaId) -> bool {
+        let formula = self.program.formula(id);
+        let mut results = std::mem::take(&mut self.moving);
+        results.resize(to.len as usize, Set::new());
+        let keys = formula.inputs.iter().flat_map(|input| &self.held[input.first as usize]).chain(&[UNDEFINED]);
+        let (mut found, mut work) = (false, 0);
+        for evaluation in keys.flat_map(|key| self.evaluations_under((formula.shape, *key))) {
+            work += 1;
+            let is_alike = self.program.formula(evaluation.formula).inputs.len() == formula.inputs.len();
+            if is_alike && self.arguments(id, evaluation).all(|(place, value)| self.holds(place, value)) {
+                found = true;
+                for (part, value) in
+                    (evaluation.first_part..).zip(evaluation.first_value..).take(evaluation.len as usize)
+                {
+                    let set = part.checked_sub(formula.first_part).and_then(|n| results.get_mut(n as usize));
+                    set.filter(|set| set.last() != Some(&value)).into_iter().for_each(|set| set.push(value));
+                }
+            }
+        }
+        self.work += work;
+        self.store(to, results);
+        found
+    }
+
+    fn store(&mut self, to: Span, mut sets: Vec<Set>) {
+        to.cells().zip(sets.drain(..)).for_each(|(place, set)| *self.place(place) = set);
+        self.moving = sets;
+    }
+
+    /// The first input of `formula` that differs from what its twin read.
+    fn wrong_argument(&self, formula: FormulaId, twin: FormulaId, step: usize, inst: Inst) -> Option<Mismatch> {
+        let evaluation = self.evaluations.iter().rev().find(|it| it.formula == twin)?;
+        let mut arguments = self.arguments(formula, evaluation).zip(self.arguments(twin, evaluation));
+        let ((place, _), (variable, _)) = arguments.find(|((place, value), _)| !self.holds(*place, *value))?;
+        Some(Mismatch { step, inst, variable, place, variable_step: evaluation.step })
+    }
+
+    pub fn run(&mut self, ops: &[Op]) -> Result<(), Mismatch> {
+        for (step, op) in ops.iter().enumerate() {
+            match *op {
+                Op::Assign { to, from } => {
+                    let values: SmallVec<[Value; 16]> = self.values[from.indices()].into();
+                    to.cells().zip(values).for_each(|(variable, value)| self.set(variable, value));
+                }
+                Op::Compute { to, formula } => self.compute(to, formula, step),
+                Op::Invent { to } => {
+                    let first = self.new_values(to.len);
+                    to.cells().zip(first..).for_each(|(variable, value)| self.set(variable, value));
+                }
+                Op::Move { to, from } => {
+                    let mut sets = std::mem::take(&mut self.moving);
+                    sets.extend(self.held[from.indices()].iter().map(|set| Set::from_slice(set)));
+                    self.store(to, sets);
+                }
+                Op::Recompute { to, formula, twin, inst } => {
+                    let old: SmallVec<[Set; 4]> =
+                        self.held[to.indices()].iter().map(|set| Set::from_slice(set)).collect();
+                    if !self.recompute(to, formula)
+                        && let Some(twin) = twin
+                    {
+                        self.store(to, old.into_vec());
+                        self.wrong_argument(formula, twin, step, inst).map_or(Ok(()), Err)?;
+                        self.held[to.indices()].iter_mut().for_each(Set::clear);
+                    }
+                }
+                Op::Clobber { to, .. } => self.held[to.indices()].iter_mut().for_each(Set::clear),
+                Op::Read { variables, places, inst } => {
+                    let mut pairs = variables.cells().zip(places.cells());
+                    if let Some((variable, place)) =
+                        pairs.find(|(it, place)| !self.holds(*place, self.values[*it as usize]))
+                    {
+                        return Err(Mismatch { step, inst, variable, place, variable_step: step });
+                    }
+                }
+                Op::Write { variables, places, .. } => {
+                    for ((variable, place), value) in
+                        variables.cells().zip(places.cells()).zip(self.new_values(places.len)..)
+                    {
+                        self.set(variable, value);
+                        let set = self.place(place);
+                        set.clear();
+                        set.push(value);
+                    }
+                }
+                Op::Call { clobbers, .. } => self.call(clobbers),
+            }
+        }
+        Ok(())
+    }
+
+    fn call(&mut self, clobbers: u32) {
+        let Program { variables, places, clobbers: sets, .. } = self.program;
+        let is_lost = |unit: Option<usize>| unit.is_some_and(|unit| sets[clobbers as usize].contains_unit(unit));
+        for place in self.used_places[0].iter().filter(|place| is_lost(places.unit(**place))) {
+            self.held[*place as usize].clear();
+        }
+        for variable in self.used_variables[0].iter().filter(|variable| is_lost(variables.unit(**variable))) {
+            self.values[*variable as usize] = UNDEFINED;
+        }
+    }
+
+    /// Ends a node, so that [`Machine::fact`] may be asked.
+    pub fn finish(&mut self) {
+        self.holders.clear();
+        self.holders.resize_with(self.sources.len(), Set::new);
+        for &place in self.used_places.iter().flatten() {
+            self.held[place as usize].iter().for_each(|value| self.holders[*value as usize].push(place));
+        }
+        for places in self.holders.iter_mut().filter(|places| places.len() > 1) {
+            places.sort_unstable();
+            places.dedup();
+        }
+    }
+
+    /// What is true of a variable at the end of the node.
+    pub fn fact(&self, variable: Cell) -> Fact {
+        let value = self.values[variable as usize];
+        let evaluation = self.evaluations.get(self.sources[value as usize] as usize).filter(|it| self.is_current(it));
+        Fact {
+            is_defined: value != UNDEFINED,
+            places: Set::from_slice(&self.holders[value as usize]),
+            recipe: evaluation.map(|it| (it.formula, it.first_part + (value - it.first_value))),
+        }
+    }
+}
