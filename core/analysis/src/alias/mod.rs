@@ -10,6 +10,8 @@ mod escape;
 mod integers;
 mod linear;
 mod query;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use std::sync::Arc;

@@ -184,6 +184,10 @@ impl<'a> Translator<'a> {
         let mut inputs =
             if call.convention.is_graphics() { Vec::new() } else { self.forward_inputs(call.inst, &mut allocator) };
         let resource = (!self.out.f.subtarget.uses_flat_scratch()).then_some(self.out.f.info.scratch_rsrc_reg);
+        // llc 22 hands these out for `inreg` arguments, and then overwrites them with the resource.
+        if resource.is_some() && !call.convention.is_graphics() {
+            allocator.take(reg::SGPR0_SGPR1_SGPR2_SGPR3);
+        }
         let placements = allocator.place_all(&call.arguments)?;
         operands.extend(self.send(&call.arguments, &placements, area).into_iter().map(implicit));
         operands.extend(self.controlling_token(call.inst)?.map(implicit));

@@ -65,6 +65,8 @@ impl<'a> Translator<'a> {
         let arguments = self.ir.body.arguments(inst);
         let zero_is_poison = || arguments.get(1).is_some_and(|&flag| self.ir.int(flag) != Some(0));
         match (intrinsic, arguments) {
+            (CONVERT_TO_FP16, [_]) => self.direct(op::G_FPTRUNC, result, arguments),
+            (CONVERT_FROM_FP16, [_]) => self.direct(op::G_FPEXT, result, arguments),
             (ABS, &[source, _]) => self.direct(op::G_ABS, result, &[source]),
             (CTLZ, &[source, ..]) => {
                 self.apply_to_first(if zero_is_poison() { op::G_CTLZ_ZERO_UNDEF } else { op::G_CTLZ }, result, source)
