@@ -34,7 +34,8 @@ fn constants_print_in_one_form() {
 
 #[test]
 fn structures_are_laid_out_for_amdgpu() {
-    let module = Module::parse_str("%outer = type { i8, %inner, <3 x i32> }\n%inner = type <{ i8, ptr addrspace(5) }>").unwrap();
+    let module =
+        Module::parse_str("%outer = type { i8, %inner, <3 x i32> }\n%inner = type <{ i8, ptr addrspace(5) }>").unwrap();
     let (outer, _) = module.parse_type("%outer").unwrap();
     assert_eq!(module.field_offsets(outer), [0, 1, 16]);
     assert_eq!((module.alloc_size(outer), module.abi_align(outer)), (32, 16));
@@ -54,7 +55,8 @@ fn declarations_survive_a_byte_order_mark_and_crlf() {
 
 #[test]
 fn an_error_stays_with_its_function() {
-    let module = Module::parse_str("define i32 @bad() {\n  ret i32 %missing\n}\ndefine void @good() { ret void }").unwrap();
+    let module =
+        Module::parse_str("define i32 @bad() {\n  ret i32 %missing\n}\ndefine void @good() { ret void }").unwrap();
     let error = module.body(module.global_by_name("bad").unwrap()).unwrap_err();
     assert_eq!(error.to_string(), "2:11: `%missing` is not defined");
     assert!(module.body(module.global_by_name("good").unwrap()).is_ok());

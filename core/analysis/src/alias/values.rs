@@ -316,9 +316,7 @@ impl<'a> Values<'a> {
     /// How many bytes from a pointer on are known to exist.
     pub fn dereferenceable_bytes(self, value: Value) -> u64 {
         let promised = match self.inst(value) {
-            Some(inst) if inst.opcode == Opcode::Call => {
-                self.result_number(inst, Attr::Dereferenceable)
-            }
+            Some(inst) if inst.opcode == Opcode::Call => self.result_number(inst, Attr::Dereferenceable),
             Some(inst) if inst.opcode == Opcode::Alloca && self.int(self.body.operands(inst)[0]) != Some(1) => Some(0),
             Some(inst) => {
                 self.body.attachment(inst, "dereferenceable").and_then(|node| self.module.metadata_int(node, 0))

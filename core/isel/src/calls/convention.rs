@@ -120,7 +120,7 @@ impl Allocator {
     }
 
     fn locate(&mut self, carried: LowType, is_float: bool, passing: Passing) -> Option<Location> {
-        let (sgpr, vgpr): (fn(u32) -> PhysReg, fn(u32) -> PhysReg) = (PhysReg::sgpr, PhysReg::vgpr);
+        let (sgpr, vgpr) = (PhysReg::sgpr, PhysReg::vgpr);
         let in_register = match (self.family, self.is_result, passing.in_sgprs) {
             (Family::Function, true, _) => return self.next_reg(vgpr, 0..32),
             (Family::Gfx, true, true) => return None,
