@@ -220,13 +220,15 @@ impl Module {
     }
 
     /// The synchronization scopes in the order of LLVM's ids: `singlethread`, the whole system's empty
-    /// name, then the others as the text first names them. It parses every body.
+    /// name, then the others as the text first names them.
     pub fn sync_scopes(&self) -> Vec<&str> {
         let names = self.sync_scopes.get_or_init(|| {
             let mut names: IndexSet<Box<str>> = ["singlethread", ""].into_iter().map(Box::from).collect();
-            let definitions = self.functions().filter(|(_, function)| function.is_definition());
-            names
-                .extend(definitions.filter_map(|(id, _)| self.body(id).ok()).flat_map(|body| body.sync_scopes.clone()));
+            let opening = memchr::memmem::Finder::new("syncscope(\"");
+            for line in self.text[self.range.clone()].lines().filter(|line| !line.trim_start().starts_with(';')) {
+                let rests = opening.find_iter(line.as_bytes()).map(|start| &line[start + opening.needle().len()..]);
+                names.extend(rests.filter_map(|rest| rest.split('"').next()).map(Box::from));
+            }
             names
         });
         names.iter().map(|name| &**name).collect()

@@ -100,6 +100,7 @@ impl AsmGroup {
 
 impl<'f> InstRef<'f> {
     /// The effects of inline assembly. Empty for any other instruction.
+    #[inline]
     pub fn asm_effects(self) -> AsmEffects {
         let word =
             if self.is_inline_asm() { self.operands().get(1).and_then(|operand| operand.as_imm()) } else { None };

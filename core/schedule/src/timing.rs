@@ -128,7 +128,10 @@ mod tests {
             assert!(model.resources().len() <= crate::list::MAX_RESOURCES, "{cpu}");
             for class in model.classes().iter().filter(|class| class.is_valid() && !class.is_variant()) {
                 assert!(!class.begins_group() && !class.ends_group(), "{cpu}");
-                assert!(class.resource_uses().iter().all(|used| used.acquire_at == 0), "{cpu}");
+                assert!(
+                    class.resource_uses().iter().all(|used| used.acquire_at == 0 && used.release_at < 256),
+                    "{cpu}"
+                );
             }
             assert!(model.resources().iter().skip(1).filter(|unit| unit.buffer_size == 0).count() <= 1, "{cpu}");
         }

@@ -109,7 +109,9 @@ impl Downward {
             let old = self.live.lanes(interval.reg);
             let mut lanes = old;
             if interval.has_subranges() {
-                let dead = interval.subranges.iter().filter(|part| part.lanes.overlaps(old) && !part.live_at(after));
+                // An input can end only the lanes that it names.
+                let open = if operand.is_def() { old } else { old & operand.sub.lanes() };
+                let dead = interval.subranges.iter().filter(|part| part.lanes.overlaps(open) && !part.live_at(after));
                 dead.for_each(|part| lanes &= !part.lanes);
             } else if !interval.live_at(after) {
                 lanes = Default::default();

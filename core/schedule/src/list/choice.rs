@@ -7,7 +7,7 @@ use mird_mir::{Function, InstRef};
 
 use super::load::{Gauge, Limits, Overshoot};
 use super::tracker::Tracker;
-use super::zone::{MAX_READY, Policy, Side, Work, Zone};
+use super::zone::{Entry, MAX_READY, Policy, Side, Work, Zone};
 use crate::graph::Graph;
 
 /// What a schedule aims at.
@@ -155,18 +155,13 @@ impl<'g> Chooser<'g> {
 
     #[inline]
     fn delay(&self, work: &Work, node: usize, side: Side) -> i32 {
-        let role = self.roles[node];
+        let (role, other) = (self.roles[node], side.other() as usize);
         match role.faces {
+            [false, false] if !role.is_constant => 0,
             faces if faces[side as usize] => -1,
             // A copy that nothing is behind belongs at the other end. Others free what waits for them.
-            faces if faces[side.other() as usize] => {
-                if work.zones[side.other() as usize].entries[node].blockers == 0 {
-                    1
-                } else {
-                    -1
-                }
-            }
-            _ if !role.is_constant => 0,
+            faces if faces[other] && work.zones[other].entries[node].blockers == 0 => 1,
+            faces if faces[other] => -1,
             _ if side == Side::Top => 1,
             _ => -1,
         }
@@ -186,7 +181,8 @@ fn leaves_cluster(zone: &Zone, node: usize) -> bool {
 
 #[inline]
 fn by_registers(a: &Candidate, b: &Candidate) -> Ordering {
-    (a.delay, a.excess, a.critical).cmp(&(b.delay, b.excess, b.critical))
+    let rank = |it: &Candidate| (i64::from(it.delay) << 48) + (i64::from(it.excess.0) << 24) + i64::from(it.critical.0);
+    rank(a).cmp(&rank(b))
 }
 
 /// Compares the candidates of one side. The lesser is the better.
@@ -203,14 +199,13 @@ impl Ranking<'_> {
     #[inline]
     fn compare(&self, strategy: Strategy, a: &Candidate, b: &Candidate) -> Ordering {
         let (first, second) = (&self.zone.entries[a.node], &self.zone.entries[b.node]);
-        let stall =
-            |entry: &super::zone::Entry| if entry.stalls { entry.ready_at.saturating_sub(self.zone.cycle) } else { 0 };
+        let stall = |entry: &Entry| if entry.stalls { entry.ready_at.saturating_sub(self.zone.cycle) } else { 0 };
         let by_stall = || stall(first).cmp(&stall(second));
         let by_cluster = || leaves_cluster(self.zone, a.node).cmp(&leaves_cluster(self.zone, b.node));
         let by_wishes = || first.wishes.cmp(&second.wishes);
         let by_units = || self.by_units(a, b);
         let covered = self.zone.covered_latency();
-        let latency = |entry: &super::zone::Entry| (entry.behind.max(covered), Reverse(entry.ahead));
+        let latency = |entry: &Entry| (entry.behind.max(covered), Reverse(entry.ahead));
         let by_latency_if =
             |applies: bool| if applies { latency(first).cmp(&latency(second)) } else { Ordering::Equal };
         let by_loop_latency = || by_latency_if(self.is_latency_bound);
@@ -259,12 +254,10 @@ impl Ranking<'_> {
         if self.policy.spare_unit == 0 && self.policy.feed_unit == 0 {
             return Ordering::Equal;
         }
-        let cycles = |candidate: &Candidate, unit: usize| {
-            let mut uses = self.graph.nodes[candidate.node].timing.resources().iter();
-            uses.find(|used| usize::from(used.resource) == unit).map_or(0, |used| used.release_at)
+        let rank = |candidate: &Candidate| {
+            let cycles = &self.zone.entries[candidate.node].unit_cycles;
+            (cycles[self.policy.spare_unit], Reverse(cycles[self.policy.feed_unit]))
         };
-        let rank =
-            |candidate| (cycles(candidate, self.policy.spare_unit), Reverse(cycles(candidate, self.policy.feed_unit)));
         rank(a).cmp(&rank(b))
     }
 }

@@ -1,5 +1,6 @@
 //! Estimated register counts, and how they stand against a region's limits.
 
+use std::hint::select_unpredictable;
 use std::ops::{Add, AddAssign, Neg, Sub};
 
 use mird_target::PressureSet;
@@ -70,8 +71,9 @@ pub struct Limits {
 }
 
 /// By how much a node would take one file over a limit. Less is better, and VGPRs are the lesser evil.
+/// It fits in 20 bits.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Overshoot(i32);
+pub struct Overshoot(pub i32);
 
 impl Overshoot {
     pub const NONE: Overshoot = Overshoot(0);
@@ -108,13 +110,15 @@ impl Gauge {
     #[inline]
     pub fn overshoot(&self, change: Load) -> (Overshoot, Overshoot) {
         let new = self.now + change;
-        let spill = self.watched.and_then(|is_scalar| {
-            let [count, limit] = [new, self.limits.excess].map(|load| if is_scalar { load.sgprs } else { load.vgprs });
-            (count as u32 >= limit as u32).then(|| Overshoot::new(is_scalar, count.wrapping_sub(limit)))
-        });
+        let is_scalar = self.watched == Some(true);
+        let [count, limit] =
+            [new, self.limits.excess].map(|load| select_unpredictable(is_scalar, load.sgprs, load.vgprs));
+        let spills = self.watched.is_some() & (count as u32 >= limit as u32);
         let over = new - self.limits.critical;
         let worst = over.sgprs.max(over.vgprs);
-        let critical = if worst >= 0 { Overshoot::new(over.sgprs > over.vgprs, worst) } else { Overshoot::NONE };
-        (spill.unwrap_or(Overshoot::NONE), critical)
+        (
+            select_unpredictable(spills, Overshoot::new(is_scalar, count.wrapping_sub(limit)), Overshoot::NONE),
+            select_unpredictable(worst >= 0, Overshoot::new(over.sgprs > over.vgprs, worst), Overshoot::NONE),
+        )
     }
 }

@@ -80,11 +80,14 @@ impl Value {
         self.lanes_where(live, LaneMask::ALL, passes).unwrap_or_default()
     }
 
-    /// The lanes that an access needs from above, and those that it gives to instructions below.
+    /// The lanes outside `known` that are live into an access which reads. As in llc, it is taken to read them all.
     #[inline]
-    fn flow(&self, live: &LiveIntervals, access: Access, index: SlotIndex) -> (LaneMask, LaneMask) {
-        let read = if access.reads.any() { self.live_at(live, LaneMask::ALL, index) } else { LaneMask::NONE };
-        (read, self.given(live, access, index))
+    fn needed(&self, live: &LiveIntervals, access: Access, known: LaneMask, index: SlotIndex) -> LaneMask {
+        if access.reads.any() && !known.contains(self.all_lanes) {
+            self.live_at(live, !known, index)
+        } else {
+            LaneMask::NONE
+        }
     }
 
     /// What an access would add at the bottom.
@@ -93,11 +96,12 @@ impl Value {
         if below.any() && !access.writes.contains(below) {
             return Load::default();
         }
-        let (read, written) = self.flow(live, access, index);
+        let (read, written) = (self.needed(live, access, LaneMask::NONE, index), self.given(live, access, index));
         self.weight.when(below.is_empty() && read.any())
             - self.weight.when(below.any() && (below & (!written | read)).is_empty())
     }
 
+    /// The lanes that an access writes for instructions below.
     #[inline]
     fn given(&self, live: &LiveIntervals, access: Access, index: SlotIndex) -> LaneMask {
         if access.writes.any() {
@@ -193,8 +197,8 @@ impl Tracker {
         }
         for &access in &self.accesses[span] {
             let value = &mut self.values[access.value];
-            let (read, written) = value.flow(live, access, index);
-            let below = value.live[Side::Top as usize];
+            let (below, written) = (value.live[Side::Top as usize], value.given(live, access, index));
+            let read = value.needed(live, access, below & !written, index);
             value.live_out |= written & !below;
             if read.any() && (below & !written).is_empty() {
                 value.live_out |= value.live_through(live, index);
@@ -372,13 +376,13 @@ impl Tracker {
 
     fn pass_downwards(&mut self, live: &LiveIntervals, access: Access, index: SlotIndex) {
         let value = &mut self.values[access.value];
-        let (read, written) = value.flow(live, access, index);
+        let above = value.live[Side::Top as usize];
+        let (read, written) = (value.needed(live, access, above, index), value.given(live, access, index));
         let ended = if access.reads.any() {
             value.last_read_at(live, access.reads | access.writes, index)
         } else {
             LaneMask::NONE
         };
-        let above = value.live[Side::Top as usize];
         let kept = (above | read) & !ended;
         let load = &mut self.loads[Side::Top as usize];
         *load += value.weight.when(above.is_empty() && read.any());
@@ -389,9 +393,9 @@ impl Tracker {
 
     fn pass_upwards(&mut self, live: &LiveIntervals, access: Access, index: SlotIndex) {
         let value = &mut self.values[access.value];
-        let (read, written) = value.flow(live, access, index);
-        let below = value.live[Side::Bottom as usize];
+        let (below, written) = (value.live[Side::Bottom as usize], value.given(live, access, index));
         let kept = below & !written;
+        let read = value.needed(live, access, kept, index);
         let (dies, is_born) = (written.any() && kept.is_empty(), read.any() && kept.is_empty());
         let change = value.weight.when(is_born) - value.weight.when(dies);
         // A write of lanes that were not known to be live shows that they were.

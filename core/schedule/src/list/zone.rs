@@ -53,6 +53,8 @@ pub struct Entry {
     /// The cluster edges that would have it wait.
     pub wishes: u32,
     pub cluster: u32,
+    /// The cycles for which it needs each unit.
+    pub unit_cycles: [u8; MAX_RESOURCES],
     /// The cycles for which it needs the matrix pipeline.
     reserves: Option<u16>,
     pub stalls: bool,
@@ -103,7 +105,13 @@ impl Zone {
         let entry = |node: &Node| {
             let wishes = side.behind(node).iter().filter(|edge| edge.kind == Kind::Cluster).count();
             let (behind, ahead) = if side == Side::Top { (node.depth, node.height) } else { (node.height, node.depth) };
+            let mut unit_cycles = [0; MAX_RESOURCES];
+            node.timing
+                .resources()
+                .iter()
+                .for_each(|used| unit_cycles[usize::from(used.resource)] = used.release_at as u8);
             Entry {
+                unit_cycles,
                 behind,
                 ahead,
                 blockers: (side.behind(node).len() - wishes) as u32,
