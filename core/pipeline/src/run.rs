@@ -48,9 +48,8 @@ impl Plan {
             if cx.options.verify_each && !f.has(Properties::FAILS_VERIFICATION) {
                 crate::unit::verify(f, &format!("after {}", step.pass.name))?;
             }
-            // llc drops an analysis after the last pass that asks for it, though later ones would update it.
-            if !cx.options.verify_each && !self.steps[index + 1..].iter().any(Step::asks_for_live_variables) {
-                cx.analyses.live_variables = None;
+            if !cx.options.verify_each {
+                drop_unasked(cx, &self.steps[index + 1..]);
             }
             after(index, f, cx);
         }
@@ -72,10 +71,6 @@ impl Step {
     /// Whether the step gives registers to values.
     pub fn is_allocator(&self) -> bool {
         matches!(self.pass.name, "greedy" | "regallocfast")
-    }
-
-    fn asks_for_live_variables(&self) -> bool {
-        matches!(self.pass.name, "si-opt-vgpr-liverange" | "phi-node-elimination" | "twoaddressinstruction")
     }
 
     fn run(&self, f: &mut Function, cx: &mut Context) -> Result<PassRecord, Failure> {
@@ -109,6 +104,17 @@ impl Step {
         f.properties |= pass.sets;
         cx.analyses.retain(pass.keeps);
         Ok(PassRecord { time: start.elapsed(), changed: size(f) != before })
+    }
+}
+
+/// llc drops an analysis after the last pass that asks for it, though later ones would use it if it were there.
+fn drop_unasked(cx: &mut Context, later: &[Step]) {
+    let leaves_ssa = |step: &Step| matches!(step.pass.name, "phi-node-elimination" | "twoaddressinstruction");
+    if !later.iter().any(|step| leaves_ssa(step) || step.pass.name == "si-opt-vgpr-liverange") {
+        cx.analyses.live_variables = None;
+    }
+    if !later.is_empty() && later.iter().all(leaves_ssa) {
+        cx.analyses.retain(Keep::all() - Keep::INTERVALS);
     }
 }
 
