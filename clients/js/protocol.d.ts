@@ -44,6 +44,29 @@ export type Cancelled = {
   cancelled: boolean;
 };
 
+/** One form of check on one function. */
+export type Check = {
+  /** What was checked. */
+  form: CheckForm;
+  /** The outcome. */
+  verdict: Verdict;
+  /** What is wrong, if the verdict is `faulty`. */
+  fault?: Fault;
+  /** Why the verdict is not `proved`, in one sentence. */
+  reason?: string;
+};
+
+/** What is checked. */
+export type CheckForm = "allocation" | "frame";
+
+/** The checks of some functions. */
+export type Checks = {
+  /** Each function, in the order of the module. */
+  functions: Array<FunctionChecks>;
+  /** The worst verdict: faulty, then undecided, then proved. With no function, it is undecided. */
+  verdict: Verdict;
+};
+
 /** What differs between two runs. */
 export type Comparison = {
   /** What the second run stands for. */
@@ -127,6 +150,34 @@ export type ErrorKind = "invalidParams" | "unknownSession" | "unknownModule" | "
 /** The kind of a decision. */
 export type EventKind = "assigned" | "evicted" | "recolored" | "deferred" | "split" | "rematerialized" | "notRematerialized" | "spilled";
 
+/** A place where the checked function goes wrong. */
+export type Fault = {
+  /** What should be there. */
+  expected: string;
+  /** What is there. */
+  found: string;
+  /** The register or stack object concerned. */
+  location: string;
+  /** Blocks that lead from the entry to the fault, such as `bb.0`. */
+  path: Array<string>;
+  /** The instruction that put it there, or that passed over the lanes concerned. */
+  cause?: FaultSite;
+  /** The instruction that meets the wrong value. A fault in the frame's layout has none. */
+  instruction?: FaultSite;
+};
+
+/** An instruction of the checked function. */
+export type FaultSite = {
+  /** Its block, such as `bb.2`. */
+  block: string;
+  /** Its text. */
+  text: string;
+  /** The line of the module's text that `offset` is in, from 1. */
+  line?: number;
+  /** Where the input instruction that it stands for starts, in bytes from the start of the function's document. */
+  offset?: number;
+};
+
 /** The frame of one function, for one lane. */
 export type FrameLayout = {
   /** Its alignment in bytes. */
@@ -195,6 +246,18 @@ export type FrameObject = {
 
 /** Why a stack object exists. */
 export type FrameObjectKind = "local" | "argument" | "returnSlot" | "variableSized" | "spill" | "calleeSave" | "wholeWaveSave" | "emergency";
+
+/** The checks of one function. */
+export type FunctionChecks = {
+  /** Each form that applies. */
+  checks: Array<Check>;
+  /** Its name. */
+  name: string;
+  /** The worst verdict of its checks, or undecided if it has none. */
+  verdict: Verdict;
+  /** Why it has no checks: it cannot be read or compiled, or the run does not allocate it. */
+  error?: string;
+};
 
 /** One function in two runs. */
 export type FunctionComparison = {
@@ -887,6 +950,9 @@ export type Value = {
   variable?: string;
 };
 
+/** Whether a function is right. A later variant outweighs an earlier one. */
+export type Verdict = "proved" | "undecided" | "faulty";
+
 /** A part of a page. */
 export type View = "summary" | "pressure" | "ranges" | "spills" | "listing" | "frame" | "passes" | "sweep";
 
@@ -1203,6 +1269,36 @@ export interface Methods {
       timeoutMs?: number;
     };
     result: Comparison;
+  };
+  /** Checks a run: its allocation against the input, and its frame, as far as it runs those passes. */
+  "run.check": {
+    params: {
+      /** The run. */
+      run: string;
+      /** The session. */
+      session: string;
+      /** Only this function. The default is all of the run's. */
+      function?: string;
+      /** Stop the call after this many milliseconds. */
+      timeoutMs?: number;
+    };
+    result: Checks;
+  };
+  /** Checks a module that any compiler made: its allocation if `before` is given, and otherwise its frames. */
+  "module.check": {
+    params: {
+      /** The module after the last round of allocation or, without `before`, after `prologepilog`. */
+      module: string;
+      /** The session. */
+      session: string;
+      /** The module just before allocation. */
+      before?: string;
+      /** Only these functions. The default is all. */
+      functions?: Array<string>;
+      /** Stop the call after this many milliseconds. */
+      timeoutMs?: number;
+    };
+    result: Checks;
   };
   /** The server's version, passes, CPUs, options and limits. */
   "server.info": {

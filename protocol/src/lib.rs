@@ -8,6 +8,7 @@ macro_rules! params {
     ($($item:item)*) => { mird_report::data! { $(#[serde(deny_unknown_fields)] $item)* } };
 }
 
+mod checks;
 mod error;
 mod methods;
 mod modules;
@@ -16,6 +17,7 @@ mod runs;
 mod schema;
 mod server;
 
+pub use checks::*;
 pub use error::*;
 pub use methods::Call;
 pub use mird_report as report;

@@ -55,6 +55,8 @@ macro_rules! for_each_method {
             "run.diff": RunDiff => Answer<Diff>,
             "run.page": RunPage => Page,
             "run.compare": RunCompare => Comparison,
+            "run.check": RunCheck => Checks,
+            "module.check": ModuleCheck => Checks,
             "server.info": ServerInfo => Info,
             "rpc.discover": Discover => serde_json::Value,
         }

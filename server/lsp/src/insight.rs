@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use lsp_types::{CodeLens, Command, Hover, HoverContents, InlayHint, MarkupContent, MarkupKind, Position, Range};
 use mird_protocol::report::{History, ListingLine, Resources, Value};
-use mird_protocol::{FunctionRun, Include, PressureQuery};
+use mird_protocol::{FunctionRun, Include, PressureQuery, RunCheck};
 use mird_target::{Opcode, PhysReg};
 
 use crate::Outcome;
@@ -183,9 +183,13 @@ fn summarize(resources: &Resources) -> String {
     )
 }
 
-/// On each function, its resources, which open the result, and a way to the diff.
+/// On each function, its resources, which open the result, a way to the diff, and the checker's verdict.
 pub async fn lenses(compiler: &Compiler, document: &Document) -> Outcome<Vec<CodeLens>> {
     let run = compiler.run(document, None, &[Include::Resources]).await;
+    let checks = match run.as_ref().ok().and_then(|run| run.run.clone()) {
+        Some(run) => compiler.call(RunCheck { session: compiler.session.clone(), run, function: None }).await.ok(),
+        None => None,
+    };
     let mut lenses = Vec::new();
     for function in &document.functions {
         let result = run.as_ref().map(|run| run.functions.iter().find(|result| result.name == function.name));
@@ -197,12 +201,15 @@ pub async fn lenses(compiler: &Compiler, document: &Document) -> Outcome<Vec<Cod
             Ok(_) => "result".into(),
         };
         let arguments = vec![serde_json::json!({"uri": document.uri, "function": function.name})];
-        lenses.extend([title, "diff".into()].into_iter().zip(crate::commands::NAMES).map(|(title, command)| {
-            CodeLens {
-                range: document.span(function.name_line..function.name_line + 1),
-                command: Some(Command::new(title, command.into(), Some(arguments.clone()))),
-                data: None,
-            }
+        let checked =
+            checks.iter().flat_map(|it| &it.functions).find(|it| it.name == function.name && it.error.is_none());
+        let verdict =
+            checked.map(|it| [it.verdict.name()].into_iter().chain(it.reason()).collect::<Vec<_>>().join(": "));
+        let titles = [title, "diff".into()].into_iter().chain(verdict);
+        lenses.extend(titles.zip(crate::commands::NAMES.into_iter().cycle()).map(|(title, command)| CodeLens {
+            range: document.span(function.name_line..function.name_line + 1),
+            command: Some(Command::new(title, command.into(), Some(arguments.clone()))),
+            data: None,
         }));
     }
     Ok(lenses)

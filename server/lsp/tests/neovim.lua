@@ -81,6 +81,7 @@ local function main()
   contains(shown, "BUFFER_STORE_DWORD")
   ask("workspace/executeCommand", lenses[2].command)
   contains(shown, "@@ sum: greedy,2 @@")
+  contains(lenses[3].command.title, "proved")
 
   local edit = ask("textDocument/rename", vim.tbl_extend("keep", at(17, 26), { newName = "first" }))
   vim.lsp.util.apply_workspace_edit(edit, "utf-16")

@@ -1,5 +1,6 @@
 //! The answers to the protocol's methods, by subject.
 
+mod check;
 mod info;
 mod modules;
 mod page;

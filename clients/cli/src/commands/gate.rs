@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 use indicatif::{ProgressBar, ProgressIterator};
 use mird_protocol::report::Resources;
-use mird_protocol::{Include, ModuleClose, Result};
+use mird_protocol::{Include, ModuleClose, Result, RunCheck};
 use serde::{Deserialize, Serialize};
 
 use super::client::{Client, Connection};
@@ -26,6 +26,9 @@ pub struct Gate {
     /// The fewest waves that a kernel or shader may have
     #[arg(long, value_name = "N")]
     min_occupancy: Option<u64>,
+    /// Also fail a function whose allocation and frame the checker does not prove
+    #[arg(long)]
+    check: bool,
     /// An earlier `--format json`. A function in it passes if it is no worse than there, or within a given limit
     #[arg(long, value_name = "FILE")]
     baseline: Option<PathBuf>,
@@ -85,11 +88,17 @@ impl Gate {
 
     fn judge_file(&self, client: &Client, path: &Path, baseline: &[Verdict], met_bug: &mut bool) -> Vec<Verdict> {
         let file = path.display().to_string();
-        let run = self.compilation.run(client, path, &[Include::Resources]);
+        let run = self.compilation.run(client, path, &[Include::Resources]).and_then(|run| {
+            let check =
+                RunCheck { session: client.session.clone(), run: run.run.clone().unwrap_or_default(), function: None };
+            let checks = self.check.then(|| client.call(check)).transpose()?;
+            Ok((run.functions, checks.unwrap_or_default().functions))
+        });
         _ = client.call(ModuleClose { session: client.session.clone(), module: file.clone() });
-        let functions = match run {
-            Ok(run) => run.functions,
+        let (functions, checks) = match run {
+            Ok(answers) => answers,
             Err(error) => {
+                *met_bug |= error.data.kind == mird_protocol::ErrorKind::Internal;
                 return vec![Verdict {
                     file,
                     function: "(the file)".into(),
@@ -101,12 +110,14 @@ impl Gate {
         *met_bug |= functions.iter().any(|function| function.is_internal_error);
         let judge = |function: mird_protocol::FunctionRun| {
             let earlier = baseline.iter().find(|earlier| earlier.file == file && earlier.function == function.name);
-            let failures = match &function.resources {
+            let mut failures = match &function.resources {
                 Some(resources) => self.excesses(resources, earlier.and_then(|earlier| earlier.resources.as_ref())),
                 None => {
                     vec![function.error.unwrap_or_else(|| "the run does not allocate it, or one of its callees".into())]
                 }
             };
+            let checked = checks.iter().find(|it| it.name == function.name && function.resources.is_some());
+            failures.extend(checked.and_then(|it| Some(format!("{}: {}", it.verdict.name(), it.reason()?))));
             Verdict { file: file.clone(), function: function.name, resources: function.resources, failures }
         };
         functions.into_iter().map(judge).collect()

@@ -72,7 +72,8 @@ impl Compilation {
         outcome
     }
 
-    fn open(&self, client: &Client, file: &Path, name: &str) -> Result<()> {
+    /// Opens a file as the module `name`.
+    pub fn open(&self, client: &Client, file: &Path, name: &str) -> Result<()> {
         let unreadable = |cause: &dyn std::error::Error| failure(format!("cannot read {name}: {cause}"));
         let mut bytes = Vec::new();
         let read =
@@ -112,7 +113,8 @@ impl Compilation {
     }
 }
 
-fn report(path: &str, diagnostic: &Diagnostic) {
+/// Prints a diagnostic to standard error.
+pub fn report(path: &str, diagnostic: &Diagnostic) {
     let level = match diagnostic.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,

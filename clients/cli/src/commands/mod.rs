@@ -1,5 +1,6 @@
 //! The commands that go through the service, embedded or remote.
 
+mod check;
 mod client;
 mod compare;
 mod explain;
@@ -33,6 +34,8 @@ enum Command {
     Compare(compare::Compare),
     /// Fail if a function spills, or uses scratch or loses occupancy, past a limit
     Gate(gate::Gate),
+    /// Prove an allocation or a frame right, or point at the instruction that is wrong
+    Check(check::Check),
     /// Answer JSON-RPC over HTTP and WebSocket
     Serve(serve::Serve),
     /// Be a language server for MIR, on standard input and output
@@ -53,6 +56,7 @@ pub fn main() -> u8 {
         Command::Sweep(command) => command.run(),
         Command::Compare(command) => command.run(),
         Command::Gate(command) => command.run(),
+        Command::Check(command) => command.run(),
         Command::Serve(command) => command.run(),
         Command::Lsp { .. } => mird_lsp::serve().map(|()| 0).map_err(failure),
         Command::Llc => unreachable!("llc's flags are not clap's, so it is started first"),

@@ -31,3 +31,34 @@ fn the_gate_names_what_is_over_and_takes_a_baseline() {
     let (status, text) = gate(&["--baseline", path, "--option", "stress-regalloc=48"]);
     assert!(status == 1 && text.contains("attn_d64: "), "{text}");
 }
+
+#[test]
+fn check_has_an_exit_status_for_each_verdict() {
+    let folder = tempfile::tempdir().unwrap();
+    let check = |bodies: &[&str]| {
+        let files = bodies.iter().enumerate().map(|(index, body)| {
+            let path = folder.path().join(format!("{index}.mir"));
+            std::fs::write(&path, format!("---\nname: f\nbody: |\n  bb.0:\n    {body}\n...\n")).unwrap();
+            path
+        });
+        let output = mird().args(["check", "--cpu=gfx900"]).args(files).output().unwrap();
+        (output.status.code().unwrap(), String::from_utf8(output.stdout).unwrap())
+    };
+    let before = "%0:vgpr_32 = COPY $vgpr0\n    S_ENDPGM 0, implicit %0";
+    assert_eq!(
+        check(&[before, "S_ENDPGM 0, implicit $vgpr0"]),
+        (0, "f: proved\n1 proved, 0 faulty, 0 undecided\n".into())
+    );
+    let (status, report) = check(&[before, "S_ENDPGM 0, implicit $vgpr1"]);
+    assert!(status == 1 && report.contains("1.mir:5, bb.0") && report.contains("expected  %0"), "{report}");
+    assert_eq!(check(&[before]).0, 2);
+    assert_eq!(check(&["S_NO_SUCH_THING"]).0, 3);
+    assert_eq!(mird().args(["check", "missing.mir"]).output().unwrap().status.code(), Some(3));
+}
+
+#[test]
+fn mirds_own_allocation_is_checked() {
+    let run = |flags: [&str; 2]| stdout(mird().args(flags).arg(example_path("saxpy.mir")).output().unwrap());
+    assert!(run(["check", "--compile"]).starts_with("saxpy: proved"));
+    assert_eq!(run(["gate", "--check"]), "0 of 1 function over\n");
+}

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, NotRequired, TypedDict
 
+CheckForm = Literal["allocation"] | Literal["frame"]
 DiffKind = Literal["context"] | Literal["removed"] | Literal["added"]
 Engine = Literal["native"] | Literal["llc"]
 ErrorKind = Literal["invalidParams"] | Literal["unknownSession"] | Literal["unknownModule"] | Literal["runExpired"] | Literal["unknownFunction"] | Literal["unknownValue"] | Literal["unknownPass"] | Literal["unknownTarget"] | Literal["unknownOption"] | Literal["badInput"] | Literal["unsupported"] | Literal["bridge"] | Literal["limit"] | Literal["timeout"] | Literal["cancelled"] | Literal["store"] | Literal["conflict"] | Literal["internal"]
@@ -12,6 +13,7 @@ Limiter = Literal["hardware"] | Literal["vgprs"] | Literal["sgprs"] | Literal["l
 RegisterFile = Literal["sgpr"] | Literal["vgpr"] | Literal["agpr"]
 Severity = Literal["error"] | Literal["warning"] | Literal["remark"]
 SpillTarget = Literal["scratch"] | Literal["agpr"] | Literal["vgpr"] | Literal["lane"]
+Verdict = Literal["proved"] | Literal["undecided"] | Literal["faulty"]
 View = Literal["summary"] | Literal["pressure"] | Literal["ranges"] | Literal["spills"] | Literal["listing"] | Literal["frame"] | Literal["passes"] | Literal["sweep"]
 
 
@@ -44,6 +46,22 @@ class Cancelled(TypedDict):
     """The answer of `pipeline.cancel`."""
 
     cancelled: bool
+
+
+class Check(TypedDict):
+    """One form of check on one function."""
+
+    form: "CheckForm"
+    verdict: "Verdict"
+    fault: NotRequired["Fault"]
+    reason: NotRequired[str]
+
+
+class Checks(TypedDict):
+    """The checks of some functions."""
+
+    functions: list["FunctionChecks"]
+    verdict: "Verdict"
 
 
 class Comparison(TypedDict):
@@ -103,6 +121,26 @@ class ErrorData(TypedDict):
     suggestion: NotRequired[str]
 
 
+class Fault(TypedDict):
+    """A place where the checked function goes wrong."""
+
+    expected: str
+    found: str
+    location: str
+    path: list[str]
+    cause: NotRequired["FaultSite"]
+    instruction: NotRequired["FaultSite"]
+
+
+class FaultSite(TypedDict):
+    """An instruction of the checked function."""
+
+    block: str
+    text: str
+    line: NotRequired[int]
+    offset: NotRequired[int]
+
+
 class FrameLayout(TypedDict):
     """The frame of one function, for one lane."""
 
@@ -143,6 +181,15 @@ class FrameObject(TypedDict):
     size: int
     values: list[str]
     owner: NotRequired[str]
+
+
+class FunctionChecks(TypedDict):
+    """The checks of one function."""
+
+    checks: list["Check"]
+    name: str
+    verdict: "Verdict"
+    error: NotRequired[str]
 
 
 class FunctionComparison(TypedDict):
