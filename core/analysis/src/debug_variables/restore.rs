@@ -17,7 +17,7 @@ impl DebugVariables {
             for span in &mut variable.track.spans {
                 span.value = span.value.map(&mut f.pools, |location| assigned(assignment, location));
             }
-            variable.track.coalesce();
+            // As in llc, spans that now name the same register stay apart.
             variable.track.spans.iter().for_each(|span| variable.restore_span(f, indexes, span));
         }
         for Parked { inst, index, .. } in self.labels {

@@ -128,7 +128,7 @@ impl Track {
     }
 
     /// Joins the spans that touch and have come to have one value.
-    pub fn coalesce(&mut self) {
+    fn coalesce(&mut self) {
         self.spans.dedup_by(|right, left| absorb(left, right));
     }
 
