@@ -64,7 +64,9 @@ def load(conformance: Path, every: int) -> Iterator[Sample]:
 
 def verdicts(sample: Sample) -> list[tuple[str, str]]:
     """The form and verdict of each check. Those that are no proof are printed."""
-    target = [f"--{flag}={value}" for flag, value in zip(("triple", "cpu", "features"), sample.target()) if value]
+    target = [
+        f"--{flag}={value}" for flag, value in zip(("triple", "cpu", "features"), sample.target(), strict=True) if value
+    ]
     with tempfile.NamedTemporaryFile(suffix=".mir") as after:
         sample.allocate(after.name)
         forms = {"allocation": [sample.before, after.name], "frame": [sample.finished]}
@@ -105,7 +107,7 @@ def benchmark(samples: list[Sample]) -> bool:
     passed = True
     for suite in SUITES:
         times = [seconds(it, timer or "target/release/examples/verdicts") for it in samples if it.suite == suite]
-        ours, theirs = (sum(column) for column in zip(*times))
+        ours, theirs = (sum(column) for column in zip(*times, strict=True))
         faster = sum(check < llc for check, llc in times)
         print(f"{suite:12} checker {ours:7.3f} s, llc {theirs:7.3f} s; less on {faster} of {len(times)} files")
         passed &= ours < theirs

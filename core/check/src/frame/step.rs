@@ -177,6 +177,10 @@ impl Run<'_> {
             (op::S_CSELECT_B32 | op::S_CSELECT_B64, _) => {
                 (of_bit(source(1).bit.filter(|bit| Some(*bit) == source(2).bit)), None)
             }
+            // A scalar that was spread over a VGPR is the same in whichever lane comes first.
+            (op::V_READFIRSTLANE_B32, _) if exec == Some(true) => {
+                of_number(source(1).number.filter(|it| !matches!(it.base, Base::Entry(reg) if is_vector(reg))))
+            }
             (op::ENTER_STRICT_WQM, _) => (of_bit(exec), Some(of_bit(Table::OR.apply(exec, None)))),
             (op::V_MOV_B32_e32, _) | (_, Some(Logic::Unary(Table::FIRST))) => {
                 (Value { writer: Some(inst.id), ..source(1) }, None)

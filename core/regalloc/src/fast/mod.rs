@@ -68,8 +68,9 @@ pub fn run(f: &mut Function, cx: &mut Context) -> PassResult {
     Ok(())
 }
 
+/// llc ignores sub-registers here, and so loses a copy between two parts of a tuple that a later round allocates.
 fn is_needless_copy(inst: InstRef<'_>) -> bool {
-    inst.operands().len() == 2 && inst.as_copy().is_some_and(|(to, from)| to.reg == from.reg)
+    inst.operands().len() == 2 && inst.is_identity_copy()
 }
 
 /// Reloads the values that are still in registers at the top of a block.
