@@ -119,7 +119,7 @@ impl Matrix {
         }
         for (lanes, range) in interval.parts() {
             for number in self.columns_of_lanes(phys, lanes) {
-                self.columns[number].insert(interval.reg, range);
+                self.columns[number].insert(interval, range);
             }
         }
     }

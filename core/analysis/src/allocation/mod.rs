@@ -6,6 +6,6 @@ mod matrix;
 mod slot_ranges;
 
 pub use assignment::Assignment;
-pub use column::{Column, Tenancy, gallop};
+pub use column::{Column, Tenancy};
 pub use matrix::{Interference, Matrix};
 pub use slot_ranges::{SlotRange, SlotRanges};

@@ -2,9 +2,11 @@
 
 use std::ops::ControlFlow;
 
+use mird_analysis::LiveRange;
+use mird_analysis::allocation::Tenancy;
 use mird_analysis::context::observer::Decision;
 use mird_mir::VReg;
-use mird_target::{NUM_UNITS, PhysReg};
+use mird_target::PhysReg;
 use smallvec::SmallVec;
 
 use super::order::Order;
@@ -56,16 +58,16 @@ impl Bid<'_> {
 
     /// A register that cannot be spilled may evict any that can, or that has more registers to choose from.
     #[inline]
-    fn is_urgent(&self, work: &Work, rival: VReg) -> bool {
+    fn is_urgent(&self, work: &Work, rival: VReg, weight: f32) -> bool {
         let choices = |reg| work.orders.get(work.f.class(reg)).len();
-        self.weight == f32::INFINITY && (work.live[rival].is_spillable() || choices(self.reg) < choices(rival))
+        self.weight == f32::INFINITY && (weight != f32::INFINITY || choices(self.reg) < choices(rival))
     }
 
     /// What evicting one rival adds to the broken hints, if it may be evicted.
     #[inline]
     fn penalty(&self, work: &Work, rival: VReg, weight: f32) -> Option<u32> {
         let (stage, generation) = (work.queue.stage(rival), work.queue.generation(rival));
-        let (is_urgent, is_later) = (self.is_urgent(work, rival), generation > self.generation);
+        let (is_urgent, is_later) = (self.is_urgent(work, rival, weight), generation > self.generation);
         if stage == Stage::Done
             || generation == self.generation
             || (is_later && !is_urgent)
@@ -81,17 +83,21 @@ impl Bid<'_> {
     }
 
     /// The toll of a column, unless it cannot be cleared, or not for less than the limit.
-    fn toll(&self, work: &Work, column: usize) -> Option<Toll> {
+    #[inline]
+    fn toll(&self, work: &Work, range: &LiveRange, column: usize) -> Option<Toll> {
         let mut rivals: SmallVec<[VReg; TOO_MANY_RIVALS]> = SmallVec::new();
         let mut cost = Cost::default();
-        let ceiling = self.limit.filter(|limit| limit.broken_hints == 0).map(|limit| limit.max_weight);
-        let walk = work.seats.matrix.column(column).try_overlaps(&work.live[self.reg], |rival| {
+        let limit = self.limit.filter(|limit| limit.broken_hints == 0).map_or(f32::INFINITY, |limit| limit.max_weight);
+        let ceiling = if self.wants_hint { limit } else { limit.min(self.weight) };
+        let walk = work.seats.matrix.column(column).try_overlaps(range, |&Tenancy { reg: rival, weight, .. }| {
+            if weight >= ceiling && ceiling != f32::INFINITY {
+                return ControlFlow::Break(());
+            }
             if rivals.contains(&rival) {
                 return ControlFlow::Continue(());
             }
             rivals.push(rival);
-            let weight = work.live[rival].weight;
-            if rivals.len() == TOO_MANY_RIVALS || ceiling.is_some_and(|ceiling| weight >= ceiling) {
+            if rivals.len() == TOO_MANY_RIVALS {
                 return ControlFlow::Break(());
             }
             let Some(penalty) = self.penalty(work, rival, weight) else { return ControlFlow::Break(()) };
@@ -105,7 +111,7 @@ impl Bid<'_> {
     fn leaves_locals_a_place(&self, work: &Work, phys: PhysReg) -> bool {
         let is_stuck = |&rival: &VReg| {
             let interval = &work.live[rival];
-            !self.is_urgent(work, rival)
+            !self.is_urgent(work, rival, interval.weight)
                 && work.live.only_block(interval).is_some()
                 && !work.seats.has_vacancy(interval, &work.orders.of_class(work.f.class(rival)), phys)
         };
@@ -121,7 +127,7 @@ fn copy_cost(work: &Work, reg: VReg) -> u32 {
 pub fn rivals(work: &Work, reg: VReg, phys: PhysReg) -> SmallVec<[VReg; 8]> {
     let mut rivals = SmallVec::new();
     for column in work.seats.matrix.columns_of(phys) {
-        let _ = work.seats.matrix.column(column).try_overlaps(&work.live[reg], |rival| {
+        let _ = work.seats.matrix.column(column).try_overlaps(&work.live[reg], |&Tenancy { reg: rival, .. }| {
             if !rivals.contains(&rival) {
                 rivals.push(rival);
             }
@@ -143,7 +149,6 @@ pub struct Evictor {
 
 impl Evictor {
     fn open(&mut self) {
-        self.tolls.resize(NUM_UNITS, (0, None));
         (self.bids, self.obstacle) = (self.bids + 1, None);
     }
 
@@ -156,9 +161,12 @@ impl Evictor {
         let (mut cost, mut has_rivals) = (Cost::default(), false);
         // An obstacle in the last column also rules out the most tuples after this one.
         for column in work.seats.matrix.columns_of(phys).rev() {
+            if self.tolls.len() <= column {
+                self.tolls.resize(column + 1, (0, None));
+            }
             let entry = &mut self.tolls[column];
             if entry.0 != self.bids {
-                *entry = (self.bids, bid.toll(work, column));
+                *entry = (self.bids, bid.toll(work, &work.live[bid.reg], column));
             }
             let Some(toll) = entry.1 else {
                 self.obstacle = Some(column);

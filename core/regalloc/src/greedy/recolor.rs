@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::ControlFlow;
 
 use mird_analysis::PassResult;
-use mird_analysis::allocation::Interference;
+use mird_analysis::allocation::{Interference, Tenancy};
 use mird_analysis::context::observer::Decision;
 use mird_mir::{Function, VReg};
 use mird_target::PhysReg;
@@ -86,7 +86,7 @@ fn movable_rivals(work: &Work, reg: VReg, phys: PhysReg, pinned: &[VReg]) -> Opt
     };
     let is_hopeless = |column| {
         let mut seen: SmallVec<[VReg; TOO_MANY_RIVALS]> = SmallVec::new();
-        let walk = work.seats.matrix.column(column).try_overlaps(&work.live[reg], |rival| {
+        let walk = work.seats.matrix.column(column).try_overlaps(&work.live[reg], |&Tenancy { reg: rival, .. }| {
             seen.extend((!seen.contains(&rival)).then_some(rival));
             let is_hopeless = seen.len() == TOO_MANY_RIVALS || pinned.contains(&rival) || is_stuck(rival);
             if is_hopeless { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }

@@ -1,12 +1,16 @@
-//! Where, in each of some blocks, a physical register is first and last needed by others.
+//! How the claims of others on a physical register bear on each block of a live range.
+//!
+//! A vote needs only a few facts of each block, and those of a tuple are the union of those of its columns.
+//! So they are kept as bits, and those that do not depend on the range last until their column changes.
 
-use mird_analysis::allocation::{Matrix, gallop};
-use mird_analysis::{LiveIntervals, SlotIndex};
+use bitflags::bitflags;
+use mird_analysis::allocation::Column;
+use mird_analysis::{LiveRange, SlotIndex};
 use mird_mir::{Function, RegMask};
 use mird_target::PhysReg;
-use rustc_hash::FxHashMap;
 
-use crate::greedy::split::Bounds;
+use crate::greedy::split::{BlockUses, Bounds, Uses};
+use crate::greedy::work::Work;
 
 /// The start of the first claim on a register that touches a block, and the end of the last.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -17,88 +21,266 @@ pub struct Conflict {
 
 impl Conflict {
     pub const NONE: Conflict = Conflict { first: SlotIndex::MAX, last: SlotIndex::ZERO };
+    const THROUGHOUT: Conflict = Conflict { first: SlotIndex::ZERO, last: SlotIndex::MAX };
 
     #[inline]
     pub fn is_none(self) -> bool {
         self.first == SlotIndex::MAX
     }
 
+    fn union(self, other: Conflict) -> Conflict {
+        Conflict { first: self.first.min(other.first), last: self.last.max(other.last) }
+    }
+
     #[inline]
-    fn add(&mut self, other: Conflict) {
-        *self = Conflict { first: self.first.min(other.first), last: self.last.max(other.last) };
+    fn of_column(column: &Column, bounds: &Bounds) -> Conflict {
+        match column.between(bounds.start, bounds.end) {
+            [] => Conflict::NONE,
+            [first @ last] | [first, .., last] => Conflict { first: first.start, last: last.end },
+        }
+    }
+
+    fn of_range(range: &LiveRange, bounds: &Bounds) -> Conflict {
+        let later = &range.segments[range.find(bounds.start)..];
+        match &later[..later.partition_point(|segment| segment.start < bounds.end)] {
+            [] => Conflict::NONE,
+            [first @ last] | [first, .., last] => Conflict { first: first.start, last: last.end },
+        }
+    }
+
+    fn of_calls(work: &Work, bounds: &Bounds, counts: impl Fn(RegMask) -> bool) -> Conflict {
+        let calls = work.live.masks_between(bounds.start, bounds.end).iter().filter(|(_, mask)| counts(*mask));
+        calls.fold(Conflict::NONE, |all, (index, _)| all.union(Conflict { first: *index, last: index.dead() }))
+    }
+
+    /// The conflict in one block over a register that [`Survey::of`] has been asked about.
+    pub fn over(work: &Work, phys: PhysReg, bounds: &Bounds) -> Conflict {
+        let matrix = &*work.seats.matrix;
+        let held = matrix.columns_of(phys).map(|number| Conflict::of_column(matrix.column(number), bounds));
+        let named = phys.units().filter(|unit| matrix.named_units().contains_unit(*unit));
+        let fixed = named.filter_map(|unit| work.live.units.get(unit)).map(|range| Conflict::of_range(range, bounds));
+        held.chain(fixed).fold(Conflict::of_calls(work, bounds, |mask| work.f.pools.clobbers(mask, phys)), Conflict::union)
     }
 }
 
-/// Whose claims a row of the table has.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Claimant {
-    Column(usize),
-    Unit(usize),
+bitflags! {
+    /// How far a conflict reaches into a block with uses, from each end at which the value is live.
+    /// Each of three implies those before it.
+    #[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+    pub struct Squeeze: u8 {
+        const BEFORE_LAST_USE = 1;
+        const BEFORE_FIRST_USE = 1 << 1;
+        const AT_ENTRY = 1 << 2;
+        const AFTER_FIRST_USE = 1 << 3;
+        const AFTER_LAST_USE = 1 << 4;
+        const AT_EXIT = 1 << 5;
+    }
 }
 
-/// The conflicts in a list of blocks. Each column's are worked out once, however many tuples share it.
-pub struct Conflicts {
-    /// In order.
-    blocks: Vec<(SlotIndex, SlotIndex)>,
-    /// For each distinct mask, the conflicts that the calls with it cause.
-    calls: Vec<(RegMask, Vec<Conflict>)>,
-    starts: FxHashMap<Claimant, usize>,
-    table: Vec<Conflict>,
-    combined: Vec<Conflict>,
+impl Squeeze {
+    #[inline]
+    fn new(block: &BlockUses, conflict: Conflict) -> Squeeze {
+        let ladder = |near: bool, nearer: bool, there: bool| u8::from(near) | (u8::from(nearer) * 3) | (u8::from(there) * 7);
+        let (first, last) = (conflict.first, conflict.last);
+        let entry = ladder(first < block.last, first < block.first, first <= block.bounds.start);
+        let exit = ladder(last > block.first, last > block.last, last >= block.bounds.last_split);
+        Squeeze::from_bits_retain((entry * u8::from(block.is_live_in)) | (exit * u8::from(block.is_live_out)) << 3)
+    }
 }
 
-impl Conflicts {
-    pub fn new(live: &LiveIntervals, blocks: impl Iterator<Item = Bounds>) -> Conflicts {
-        let blocks: Vec<_> = blocks.map(|bounds| (bounds.start, bounds.end)).collect();
-        let mut calls: Vec<(RegMask, Vec<Conflict>)> = Vec::new();
-        for (position, &(start, end)) in blocks.iter().enumerate() {
-            for &(index, mask) in live.masks_between(start, end) {
-                let row = calls.iter().position(|(known, _)| *known == mask).unwrap_or_else(|| {
-                    calls.push((mask, vec![Conflict::NONE; blocks.len()]));
-                    calls.len() - 1
-                });
-                calls[row].1[position].add(Conflict { first: index, last: index.dead() });
+/// For 64 blocks that are neighbours in the layout: which have a conflict anywhere, at the entry, and at the exit.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Default)]
+struct Page([u64; 3]);
+
+impl Page {
+    #[inline]
+    fn note(&mut self, bounds: &Bounds, conflict: Conflict) {
+        let facts = [!conflict.is_none(), conflict.first <= bounds.start, conflict.last >= bounds.last_split];
+        for (bits, holds) in self.0.iter_mut().zip(facts) {
+            *bits = *bits & !(1 << (bounds.position % 64)) | u64::from(holds) << (bounds.position % 64);
+        }
+    }
+
+    #[inline]
+    fn get(&self, bounds: &Bounds) -> [bool; 3] {
+        std::array::from_fn(|fact| self.0[fact] >> (bounds.position % 64) & 1 != 0)
+    }
+}
+
+/// All that a vote needs to know of a register. Two registers with the same get the same region.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Obstacles {
+    /// For each of [`Uses::blocks`].
+    pub squeezes: Vec<Squeeze>,
+    /// For [`Uses::crossed`], from the page of the range's first block on.
+    pages: Vec<Page>,
+    first_page: usize,
+}
+
+impl Obstacles {
+    /// Those of a register that nobody else needs.
+    pub fn none(uses: &Uses) -> Obstacles {
+        let pages = || uses.all_bounds().map(|bounds| bounds.position as usize / 64);
+        let (first_page, last_page) = (pages().min().unwrap_or(0), pages().max().unwrap_or(0));
+        let pages = vec![Page::default(); last_page + 1 - first_page];
+        Obstacles { squeezes: vec![Squeeze::empty(); uses.blocks.len()], pages, first_page }
+    }
+
+    /// Whether a crossed block has a conflict anywhere, at its entry, and at its exit.
+    #[inline]
+    pub fn crossing(&self, bounds: &Bounds) -> [bool; 3] {
+        self.pages[bounds.position as usize / 64 - self.first_page].get(bounds)
+    }
+
+    fn with(uses: &Uses, conflict: impl Fn(&Bounds) -> Conflict) -> Obstacles {
+        let mut found = Obstacles::none(uses);
+        for (squeeze, block) in found.squeezes.iter_mut().zip(&uses.blocks) {
+            *squeeze = Squeeze::new(block, conflict(&block.bounds));
+        }
+        for bounds in &uses.crossed {
+            found.pages[bounds.position as usize / 64 - found.first_page].note(bounds, conflict(bounds));
+        }
+        found
+    }
+
+    #[inline]
+    fn add(&mut self, squeezes: &[Squeeze], pages: &[Page]) {
+        self.squeezes.iter_mut().zip(squeezes).for_each(|(all, squeeze)| *all |= *squeeze);
+        for (all, page) in self.pages.iter_mut().zip(pages) {
+            all.0 = std::array::from_fn(|fact| all.0[fact] | page.0[fact]);
+        }
+    }
+}
+
+/// What was last worked out for one column.
+#[derive(Clone, Default)]
+struct Remembered {
+    /// The column's count of edits then.
+    edits: u32,
+    /// Each with the blocks that it is filled in for.
+    pages: Vec<(Page, u64)>,
+    /// The survey that it was last part of, and its row in that one's tables.
+    row: (u32, usize),
+}
+
+/// What surveys keep from one to the next.
+#[derive(Default)]
+pub struct Memory {
+    columns: Vec<Remembered>,
+    surveys: u32,
+    squeezes: Vec<Squeeze>,
+    pages: Vec<Page>,
+}
+
+/// The blocks of a range within one page.
+#[derive(Clone, Default)]
+struct Wanted<'a> {
+    bounds: Vec<&'a Bounds>,
+    all: u64,
+    crossed: u64,
+    /// Those whose last split point depends on the range, so that what others found does not hold.
+    unsteady: u64,
+}
+
+/// Finds the obstacles to one range, register after register.
+pub struct Survey<'a> {
+    uses: &'a Uses,
+    memory: &'a mut Memory,
+    wanted: Vec<Wanted<'a>>,
+    rows: usize,
+    calls: Vec<(RegMask, Obstacles)>,
+    units: Vec<(usize, Obstacles)>,
+    found: Obstacles,
+}
+
+impl<'a> Survey<'a> {
+    pub fn new(work: &Work, memory: &'a mut Memory, uses: &'a Uses) -> Survey<'a> {
+        memory.surveys += 1;
+        memory.squeezes.clear();
+        memory.pages.clear();
+        let (found, mut calls) = (Obstacles::none(uses), Vec::<(RegMask, Obstacles)>::new());
+        let mut wanted = vec![Wanted::default(); found.pages.len()];
+        for (number, bounds) in uses.all_bounds().enumerate() {
+            let (page, bit) = (&mut wanted[bounds.position as usize / 64 - found.first_page], 1 << (bounds.position % 64));
+            page.bounds.push(bounds);
+            page.all |= bit;
+            page.crossed |= if number >= uses.blocks.len() { bit } else { 0 };
+            page.unsteady |= if may_leave_early(work.f, bounds) { bit } else { 0 };
+            for &(_, mask) in work.live.masks_between(bounds.start, bounds.end) {
+                if calls.iter().all(|(known, _)| *known != mask) {
+                    calls.push((mask, Obstacles::with(uses, |bounds| Conflict::of_calls(work, bounds, |other| other == mask))));
+                }
             }
         }
-        Conflicts { blocks, calls, starts: FxHashMap::default(), table: Vec::new(), combined: Vec::new() }
+        Survey { uses, memory, wanted, rows: 0, calls, units: Vec::new(), found }
     }
 
-    /// The conflict in each block.
-    pub fn of(&mut self, f: &mut Function, live: &mut LiveIntervals, matrix: &Matrix, phys: PhysReg) -> &[Conflict] {
-        self.combined.clear();
-        self.combined.resize(self.blocks.len(), Conflict::NONE);
-        for number in matrix.columns_of(phys) {
-            let tenancies = matrix.column(number).after(SlotIndex::ZERO);
-            self.include(Claimant::Column(number), tenancies, |tenancy| (tenancy.start, tenancy.end));
+    /// The obstacles to having `phys`.
+    pub fn of(&mut self, work: &mut Work, phys: PhysReg) -> &Obstacles {
+        self.found.squeezes.fill(Squeeze::empty());
+        self.found.pages.fill(Page::default());
+        let matrix = &*work.seats.matrix;
+        for number in matrix.columns_of(phys).filter(|number| !matrix.column(*number).is_empty()) {
+            let row = self.row(number, matrix.column(number));
+            let (squeezes, pages) = (row * self.found.squeezes.len(), row * self.found.pages.len());
+            self.found.add(&self.memory.squeezes[squeezes..], &self.memory.pages[pages..]);
         }
         if matrix.named_units().overlaps(phys) {
             for unit in phys.units().filter(|unit| matrix.named_units().contains_unit(*unit)) {
-                self.include(Claimant::Unit(unit), &live.unit(f, unit).segments, |segment| {
-                    (segment.start, segment.end)
+                let at = self.units.iter().position(|(known, _)| *known == unit).unwrap_or_else(|| {
+                    let range = work.live.unit(work.f, unit);
+                    self.units.push((unit, Obstacles::with(self.uses, |bounds| Conflict::of_range(range, bounds))));
+                    self.units.len() - 1
                 });
+                self.found.add(&self.units[at].1.squeezes, &self.units[at].1.pages);
             }
         }
-        for (_, row) in self.calls.iter().filter(|(mask, _)| f.pools.clobbers(*mask, phys)) {
-            self.combined.iter_mut().zip(row).for_each(|(all, conflict)| all.add(*conflict));
+        for (_, calls) in self.calls.iter().filter(|(mask, _)| work.f.pools.clobbers(*mask, phys)) {
+            self.found.add(&calls.squeezes, &calls.pages);
         }
-        &self.combined
+        &self.found
     }
 
+    /// The row of a column in the tables, which is added if this survey has not met it.
     #[inline]
-    fn include<T>(&mut self, claimant: Claimant, mut claims: &[T], span: impl Fn(&T) -> (SlotIndex, SlotIndex)) {
-        if claims.is_empty() {
-            return;
+    fn row(&mut self, number: usize, column: &Column) -> usize {
+        if self.memory.columns.len() <= number {
+            self.memory.columns.resize(number + 1, Remembered::default());
         }
-        let row = *self.starts.entry(claimant).or_insert_with(|| {
-            self.table.extend(self.blocks.iter().map(|&(start, end)| {
-                claims = &claims[gallop(claims, |claim| span(claim).1 <= start)..];
-                match &claims[..gallop(claims, |claim| span(claim).0 < end)] {
-                    [] => Conflict::NONE,
-                    within => Conflict { first: span(&within[0]).0, last: span(&within[within.len() - 1]).1 },
-                }
-            }));
-            self.table.len() - self.blocks.len()
-        });
-        self.combined.iter_mut().zip(&self.table[row..]).for_each(|(all, conflict)| all.add(*conflict));
+        if self.memory.columns[number].row.0 != self.memory.surveys {
+            self.add_row(number, column);
+        }
+        self.memory.columns[number].row.1
     }
+
+    fn add_row(&mut self, number: usize, column: &Column) {
+        let Memory { columns, surveys, squeezes, pages } = &mut *self.memory;
+        let (known, first_page) = (&mut columns[number], self.found.first_page);
+        if std::mem::replace(&mut known.edits, column.edits()) != column.edits() {
+            known.pages.clear();
+        }
+        known.pages.resize(known.pages.len().max(first_page + self.wanted.len()), Default::default());
+        known.row = (*surveys, self.rows);
+        self.rows += 1;
+        for (wanted, (page, filled)) in self.wanted.iter().zip(&mut known.pages[first_page..]) {
+            if wanted.all & !*filled != 0 {
+                for bounds in wanted.bounds.iter().filter(|bounds| *filled >> (bounds.position % 64) & 1 == 0) {
+                    page.note(bounds, Conflict::of_column(column, bounds));
+                }
+                *filled |= wanted.all & !wanted.unsteady;
+            }
+            pages.push(Page(page.0.map(|bits| bits & wanted.crossed)));
+        }
+        squeezes.extend(self.uses.blocks.iter().map(|block| {
+            match known.pages[block.bounds.position as usize / 64].0.get(&block.bounds) {
+                [false, ..] => Squeeze::empty(),
+                [_, true, true] => Squeeze::new(block, Conflict::THROUGHOUT),
+                _ => Squeeze::new(block, Conflict::of_column(column, &block.bounds)),
+            }
+        }));
+    }
+}
+
+fn may_leave_early(f: &Function, bounds: &Bounds) -> bool {
+    f[bounds.block].successors().iter().any(|next| f[*next].is_landing_pad || f[*next].is_inline_asm_br_target)
 }

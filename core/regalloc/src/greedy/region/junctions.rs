@@ -50,7 +50,8 @@ impl Junctions {
     /// The junctions at a block's entry and at its exit.
     #[inline]
     pub fn around(&self, block: Block) -> [usize; 2] {
-        self.sides[block].map(|junction| junction as usize)
+        let [entry, exit] = self.sides[block];
+        [entry as usize, exit as usize]
     }
 
     /// The blocks that start or end at a junction.

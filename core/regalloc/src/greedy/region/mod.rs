@@ -10,14 +10,15 @@ use mird_analysis::context::observer::SplitKind;
 use mird_isa::is_trivially_rematerializable;
 use mird_mir::Block;
 use mird_target::PhysReg;
+use rustc_hash::FxHashSet;
 
 pub use self::conflicts::Conflict;
-use self::conflicts::Conflicts;
+use self::conflicts::{Memory, Obstacles, Squeeze, Survey};
 use self::junctions::Junctions;
 use self::vote::{Vote, Wish};
 use super::order::Order;
 use super::queue::Stage;
-use super::split::{BlockUses, Editor, Piece, Placement, Splitter, Uses};
+use super::split::{BlockUses, Bounds, Editor, Piece, Placement, Splitter, Uses};
 use super::work::Work;
 
 /// A constant whose range has more segments than this is not worth the search.
@@ -32,8 +33,8 @@ pub struct Region {
     junctions: Vec<usize>,
     /// The blocks without uses that it touches, by their positions in [`Uses::crossed`].
     crossed: Vec<usize>,
-    /// Where others need that register, for each of [`Uses::blocks`] and of [`Uses::crossed`].
-    conflicts: [Vec<Conflict>; 2],
+    /// The register that it is meant for, if any.
+    phys: Option<PhysReg>,
 }
 
 /// What region splits keep from one register to the next.
@@ -44,33 +45,22 @@ pub struct Regions {
     /// For each block, its position in [`Uses::crossed`], if that has it.
     positions: Vec<u32>,
     reached: FixedBitSet,
+    memory: Memory,
 }
 
-/// What a block with uses wants at its ends, and how many copies it needs even then.
+/// What a block with uses wants at its entry and at its exit.
 #[inline]
-fn wishes(block: &BlockUses, conflict: Conflict) -> ([Wish; 2], u64) {
-    let wish = |wants_register| if wants_register { Wish::Register } else { Wish::Indifferent };
-    let (mut wishes, mut copies) = ([wish(block.is_live_in), wish(block.is_live_out && !block.ends_undefined)], 0);
-    if conflict.is_none() {
-        return (wishes, 0);
-    }
-    if block.is_live_in {
-        copies += u64::from(conflict.first < block.last.max(block.first) || conflict.first <= block.bounds.start);
-        if conflict.first <= block.bounds.start {
-            wishes[0] = Wish::MustStack;
-        } else if conflict.first < block.first {
-            wishes[0] = Wish::Stack;
-        }
-    }
-    if block.is_live_out {
-        copies += u64::from(conflict.last > block.first.min(block.last) || conflict.last >= block.bounds.last_split);
-        if conflict.last >= block.bounds.last_split {
-            wishes[1] = Wish::MustStack;
-        } else if conflict.last > block.last {
-            wishes[1] = Wish::Stack;
-        }
-    }
-    (wishes, copies)
+fn wishes(block: &BlockUses, squeeze: Squeeze) -> [Wish; 2] {
+    let wish = |is_live, beyond_uses, at_end| match (squeeze.contains(at_end), squeeze.contains(beyond_uses)) {
+        (true, _) => Wish::MustStack,
+        (_, true) => Wish::Stack,
+        _ if is_live => Wish::Register,
+        _ => Wish::Indifferent,
+    };
+    [
+        wish(block.is_live_in, Squeeze::BEFORE_FIRST_USE, Squeeze::AT_ENTRY),
+        wish(block.is_live_out && !block.ends_undefined, Squeeze::AFTER_LAST_USE, Squeeze::AT_EXIT),
+    ]
 }
 
 impl Regions {
@@ -103,11 +93,10 @@ impl Regions {
             return None;
         }
         self.prepare(work, uses);
-        let conflicts = [uses.blocks.len(), uses.crossed.len()].map(|count| vec![Conflict::NONE; count]);
         let mut crossed = Vec::new();
-        let is_grown = self.open_vote(uses, &conflicts[0]) && self.grow(work, uses, None, &mut crossed);
+        let is_grown = self.open_vote(uses, &Obstacles::none(uses)) && self.grow(work, uses, None, &mut crossed);
         let junctions: Vec<usize> = self.vote.winners().collect();
-        (is_grown && !junctions.is_empty()).then_some(Region { junctions, crossed, conflicts })
+        (is_grown && !junctions.is_empty()).then_some(Region { junctions, crossed, phys: None })
     }
 
     /// The region of the first of the `candidates` that needs the fewest copies, if they cost less than `budget`.
@@ -119,45 +108,43 @@ impl Regions {
         mut budget: u64,
     ) -> PassResult<Option<Region>> {
         self.prepare(work, uses);
-        let mut in_uses = Conflicts::new(work.live, uses.blocks.iter().map(|block| block.bounds));
-        let mut in_crossed = Conflicts::new(work.live, uses.crossed.iter().copied());
-        let (mut best, mut crossed) = (None, Vec::new());
+        let mut memory = std::mem::take(&mut self.memory);
+        let mut survey = Survey::new(work, &mut memory, uses);
+        let (mut best, mut crossed, mut tried) = (None, Vec::new(), FxHashSet::default());
         for phys in candidates {
             work.cancel.poll()?;
-            let conflicts = in_uses.of(work.f, work.live, work.seats.matrix, phys);
-            let Some(inner_cost) = inner_cost(uses, conflicts, budget) else { continue };
-            if !self.open_vote(uses, conflicts) {
+            let obstacles = survey.of(work, phys);
+            let Some(inner_cost) = inner_cost(uses, obstacles, budget) else { continue };
+            if tried.contains(obstacles) {
                 continue;
             }
-            let crossings = in_crossed.of(work.f, work.live, work.seats.matrix, phys);
-            if !self.grow(work, uses, Some(crossings), &mut crossed) || self.vote.winners().next().is_none() {
+            tried.insert(obstacles.clone());
+            let is_grown = self.open_vote(uses, obstacles) && self.grow(work, uses, Some(obstacles), &mut crossed);
+            if !is_grown || self.vote.winners().next().is_none() {
                 continue;
             }
-            let cost = inner_cost.saturating_add(self.border_cost(uses, [conflicts, crossings], &crossed));
+            let cost = inner_cost.saturating_add(self.border_cost(uses, obstacles, &crossed));
             if cost < budget {
-                let (junctions, conflicts) = (self.vote.winners().collect(), [conflicts.to_vec(), crossings.to_vec()]);
-                (best, budget) = (Some(Region { junctions, crossed: crossed.clone(), conflicts }), cost);
+                let junctions = self.vote.winners().collect();
+                (best, budget) = (Some(Region { junctions, crossed: crossed.clone(), phys: Some(phys) }), cost);
             }
         }
+        self.memory = memory;
         Ok(best)
     }
 
     /// Lets the blocks with uses vote. Returns whether any junction wants the register.
-    fn open_vote(&mut self, uses: &Uses, conflicts: &[Conflict]) -> bool {
+    fn open_vote(&mut self, uses: &Uses, obstacles: &Obstacles) -> bool {
         self.vote.restart();
-        for (block, &conflict) in uses.blocks.iter().zip(conflicts) {
-            self.vote.cast(
-                self.junctions.around(block.bounds.block),
-                wishes(block, conflict).0,
-                block.bounds.frequency,
-            );
+        for (block, &squeeze) in uses.blocks.iter().zip(&obstacles.squeezes) {
+            self.vote.cast(self.junctions.around(block.bounds.block), wishes(block, squeeze), block.bounds.frequency);
         }
         self.vote.first_count()
     }
 
-    /// Brings the blocks around the winning junctions into the vote until no more win. With no `conflicts`,
+    /// Brings the blocks around the winning junctions into the vote until no more win. With no `obstacles`,
     /// all of those are against the register. Returns false if the region is not to be had.
-    fn grow(&mut self, work: &Work, uses: &Uses, conflicts: Option<&[Conflict]>, crossed: &mut Vec<usize>) -> bool {
+    fn grow(&mut self, work: &Work, uses: &Uses, obstacles: Option<&Obstacles>, crossed: &mut Vec<usize>) -> bool {
         crossed.clear();
         self.reached.clear();
         let mut looked_at = 0;
@@ -177,9 +164,9 @@ impl Regions {
                     }
                 }
             }
-            match (&crossed[known..], conflicts) {
+            match (&crossed[known..], obstacles) {
                 ([], _) => return true,
-                (new, Some(conflicts)) if !self.add_crossings(uses, conflicts, new) => return false,
+                (new, Some(obstacles)) if !self.add_crossings(uses, obstacles, new) => return false,
                 (new, None) if !stays_in_own_loop(work, uses, new) => {
                     for bounds in new.iter().map(|&position| uses.crossed[position]) {
                         self.vote.cast(
@@ -196,27 +183,23 @@ impl Regions {
     }
 
     /// Returns false if the value would have to leave the register within a block's prologue.
-    fn add_crossings(&mut self, uses: &Uses, conflicts: &[Conflict], new: &[usize]) -> bool {
+    fn add_crossings(&mut self, uses: &Uses, obstacles: &Obstacles, new: &[usize]) -> bool {
         let mut batches = [([0; BATCH], 0); 2];
         let flush = |vote: &mut Vote, (positions, count): &mut ([usize; BATCH], usize)| {
-            for &position in &positions[..std::mem::take(count)] {
-                let (bounds, conflict) = (uses.crossed[position], conflicts[position]);
+            for bounds in positions[..std::mem::take(count)].iter().map(|&position| &uses.crossed[position]) {
                 let wish = |is_taken| if is_taken { Wish::MustStack } else { Wish::Stack };
-                let wishes = [wish(conflict.first <= bounds.start), wish(conflict.last >= bounds.last_split)];
-                let around = self.junctions.around(bounds.block);
-                if conflict.is_none() {
-                    vote.link(around, bounds.frequency)
-                } else {
-                    vote.cast(around, wishes, bounds.frequency)
+                match (obstacles.crossing(bounds), self.junctions.around(bounds.block)) {
+                    ([false, ..], around) => vote.link(around, bounds.frequency),
+                    ([_, entry, exit], around) => vote.cast(around, [wish(entry), wish(exit)], bounds.frequency),
                 }
             }
         };
         for &position in new {
-            let is_free = conflicts[position].is_none();
-            if !is_free && uses.crossed[position].has_prologue {
+            let [has_conflict, ..] = obstacles.crossing(&uses.crossed[position]);
+            if has_conflict && uses.crossed[position].has_prologue {
                 return false;
             }
-            let batch = &mut batches[usize::from(is_free)];
+            let batch = &mut batches[usize::from(!has_conflict)];
             batch.0[batch.1] = position;
             batch.1 += 1;
             if batch.1 == BATCH {
@@ -228,20 +211,23 @@ impl Regions {
     }
 
     /// The cost of the copies that the outcome of the vote adds to [`inner_cost`].
-    fn border_cost(&self, uses: &Uses, [in_uses, in_crossed]: [&[Conflict]; 2], crossed: &[usize]) -> u64 {
-        let sides = |block: Block| self.junctions.around(block).map(|junction| self.vote.is_in_register(junction));
-        let with_uses = uses.blocks.iter().zip(in_uses).map(|(block, &conflict)| {
-            let ([enters, leaves], [entry, exit]) = (sides(block.bounds.block), wishes(block, conflict).0);
+    fn border_cost(&self, uses: &Uses, obstacles: &Obstacles, crossed: &[usize]) -> u64 {
+        let sides = |block: Block| {
+            let [entry, exit] = self.junctions.around(block);
+            [self.vote.is_in_register(entry), self.vote.is_in_register(exit)]
+        };
+        let with_uses = uses.blocks.iter().zip(&obstacles.squeezes).map(|(block, &squeeze)| {
+            let ([enters, leaves], [entry, exit]) = (sides(block.bounds.block), wishes(block, squeeze));
             let copies = u64::from(block.is_live_in && enters != (entry == Wish::Register))
                 + u64::from(block.is_live_out && leaves != (exit == Wish::Register));
             block.bounds.frequency.saturating_mul(copies)
         });
-        let without_uses = crossed.iter().map(|&position| {
-            let copies = match sides(uses.crossed[position].block) {
-                [true, true] => 2 * u64::from(!in_crossed[position].is_none()),
+        let without_uses = crossed.iter().map(|&position| &uses.crossed[position]).map(|bounds| {
+            let copies = match sides(bounds.block) {
+                [true, true] => 2 * u64::from(obstacles.crossing(bounds)[0]),
                 [enters, leaves] => u64::from(enters != leaves),
             };
-            uses.crossed[position].frequency.saturating_mul(copies)
+            bounds.frequency.saturating_mul(copies)
         });
         with_uses.chain(without_uses).fold(0, u64::saturating_add)
     }
@@ -264,19 +250,18 @@ impl Regions {
                 used.push(region);
             }
         }
-        let ends = |block: Block, table: usize, position: usize| {
-            self.junctions
-                .around(block)
-                .map(|junction| owners[junction].map(|(piece, region)| (piece, region.conflicts[table][position])))
+        let ends = |work: &Work, bounds: &Bounds| {
+            let conflict = |region: &Region| region.phys.map_or(Conflict::NONE, |phys| Conflict::over(work, phys, bounds));
+            self.junctions.around(bounds.block).map(|at| owners[at].map(|(piece, region)| (piece, conflict(region))))
         };
-        for (position, block) in uses.blocks.iter().enumerate() {
-            let [entry, exit] = ends(block.bounds.block, 0, position);
+        for block in &uses.blocks {
+            let [entry, exit] = ends(editor.work, &block.bounds);
             editor.route_with_uses(block, entry.filter(|_| block.is_live_in), exit.filter(|_| block.is_live_out))?;
         }
         self.reached.clear();
         for &position in used.iter().flat_map(|region| &region.crossed).filter(|position| !self.reached.put(**position))
         {
-            let [entry, exit] = ends(uses.crossed[position].block, 1, position);
+            let [entry, exit] = ends(editor.work, &uses.crossed[position]);
             editor.route_across(uses.crossed[position], entry, exit)?;
         }
         let pieces = editor.finish(kind)?;
@@ -292,12 +277,12 @@ impl Regions {
 
 /// The cost of the copies within the blocks with uses, unless it reaches `budget` or one has no place.
 #[inline]
-fn inner_cost(uses: &Uses, conflicts: &[Conflict], budget: u64) -> Option<u64> {
+fn inner_cost(uses: &Uses, obstacles: &Obstacles, budget: u64) -> Option<u64> {
     let mut cost = 0u64;
-    for (block, &conflict) in uses.blocks.iter().zip(conflicts) {
-        let ([entry, _], copies) = wishes(block, conflict);
-        cost = cost.saturating_add(block.bounds.frequency.saturating_mul(copies));
-        if cost >= budget || (block.is_used_in_prologue && matches!(entry, Wish::Stack | Wish::MustStack)) {
+    for (block, &squeeze) in uses.blocks.iter().zip(&obstacles.squeezes) {
+        let copies = (squeeze & (Squeeze::BEFORE_LAST_USE | Squeeze::AFTER_FIRST_USE)).bits().count_ones();
+        cost = cost.saturating_add(block.bounds.frequency.saturating_mul(copies.into()));
+        if cost >= budget || (block.is_used_in_prologue && squeeze.contains(Squeeze::BEFORE_FIRST_USE)) {
             return None;
         }
     }

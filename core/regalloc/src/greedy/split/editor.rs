@@ -45,7 +45,7 @@ pub struct Splitter {
 
 /// One split in the making.
 pub struct Editor<'e, 'a> {
-    pub(super) work: &'e mut Work<'a>,
+    pub work: &'e mut Work<'a>,
     pub(super) splitter: &'e mut Splitter,
     /// The interval of the old register.
     pub(super) parent: LiveInterval,

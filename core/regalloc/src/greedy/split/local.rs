@@ -19,6 +19,12 @@ use crate::greedy::work::Work;
 /// Leans toward the earlier of two nearly equal choices.
 const HYSTERESIS: f32 = 2007.0 / 2048.0;
 
+/// Weights are never NaN, so this needs none of the care that `f32::max` takes.
+#[inline]
+fn heavier(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// Returns the new registers.
 pub fn around_busiest_uses(
     work: &mut Work,
@@ -101,7 +107,7 @@ impl<'a> Rivals<'a> {
         self.combined.fill(0.0);
         for column in matrix.columns_of(phys) {
             if let Some(row) = self.row(work.live, matrix, column) {
-                self.combined.iter_mut().zip(&self.table[row..]).for_each(|(all, weight)| *all = all.max(*weight));
+                self.combined.iter_mut().zip(&self.table[row..]).for_each(|(all, weight)| *all = heavier(*all, *weight));
             }
         }
         for unit in phys.units().filter(|unit| matrix.named_units().contains_unit(*unit)) {
@@ -118,7 +124,7 @@ impl<'a> Rivals<'a> {
             let (column, row) =
                 (Some(matrix.column(number)).filter(|column| column.overlaps(&live[self.reg]))?, self.table.len());
             self.table.resize(row + self.combined.len(), 0.0);
-            let claims = column.after(self.start).iter().map(|claim| (claim.start, claim.end, live[claim.reg].weight));
+            let claims = column.after(self.start).iter().map(|claim| (claim.start, claim.end, claim.weight));
             raise_gaps(&mut self.table[row..], self.points, self.end, claims);
             Some(row)
         })
@@ -138,7 +144,7 @@ fn raise_gaps(
         loop {
             let Some(next) = points.get(gap + 1) else { return };
             if next.dead() >= start {
-                gaps[gap] = gaps[gap].max(weight);
+                gaps[gap] = heavier(gaps[gap], weight);
                 if next.base() >= stop {
                     break;
                 }
@@ -191,14 +197,14 @@ impl Search<'_> {
             if !self.consider(first, last, rival) {
                 first += 1;
                 if gaps[first - 1] >= rival {
-                    rival = gaps[first..last].iter().copied().fold(0.0, f32::max);
+                    rival = gaps[first..last].iter().copied().fold(0.0, heavier);
                 }
                 if first < last {
                     continue;
                 }
             }
             let Some(&next) = gaps.get(last) else { break };
-            (rival, last) = (rival.max(next), last + 1);
+            (rival, last) = (heavier(rival, next), last + 1);
         }
     }
 }

@@ -11,6 +11,8 @@ use crate::greedy::work::{Flow, Work};
 #[derive(Clone, Copy)]
 pub struct Bounds {
     pub block: Block,
+    /// Its place in the layout.
+    pub position: u32,
     pub start: SlotIndex,
     pub end: SlotIndex,
     /// See [`last_split_point`].
@@ -100,7 +102,8 @@ impl Uses {
             let has_prologue = body.is_some()
                 && f.skip_while(f.start(block), |inst| inst.is_debug()) != body.map_or(At::End(block), At::Before);
             let (last_split, frequency) = (last_split_point(f, live, range, block), work.flow.frequencies.of(block));
-            let bounds = Bounds { block, start, end, last_split, frequency, has_prologue };
+            let position = f.position(block).unwrap_or(0) as u32;
+            let bounds = Bounds { block, position, start, end, last_split, frequency, has_prologue };
             match *ahead.split_off(..ahead.partition_point(|point| *point < end)).unwrap_or_default() {
                 [] => uses.crossed.push(bounds),
                 [first @ last] | [first, .., last] => {
@@ -143,6 +146,11 @@ impl Uses {
                 ends_undefined: work.live.indexes.inst_at(last).is_some_and(|inst| work.f.inst(inst).is_implicit_def()),
             });
         }
+    }
+
+    /// The bounds of [`Uses::blocks`], then those of [`Uses::crossed`].
+    pub fn all_bounds(&self) -> impl Iterator<Item = &Bounds> {
+        self.blocks.iter().map(|uses| &uses.bounds).chain(&self.crossed)
     }
 
     /// The number of blocks that `reg` is live in.
