@@ -89,9 +89,11 @@ impl Step {
         let is_skipped =
             (is_empty && !pass.takes_generic) || (pass.is_optimization && f.ir().attributes.has(Attr::OptNone));
         if !is_skipped {
-            let holds_indexes = pass.keeps.intersects(Keep::MATRIX | Keep::LIVE_STACKS | Keep::DEBUG_VARIABLES);
+            if pass.keeps.contains(Keep::SLOT_INDEXES) {
+                cx.analyses.settle_indexes();
+            }
             let outcome = cx.poll().and_then(|()| (pass.run)(f, cx));
-            outcome.and_then(|()| cx.analyses.settle_indexes(holds_indexes)).map_err(|error| match error {
+            outcome.and_then(|()| cx.analyses.check_indexes()).map_err(|error| match error {
                 PassError::Cancelled => {
                     Failure { kind: FailureKind::Cancelled, message: error.to_string(), offset: None }
                 }

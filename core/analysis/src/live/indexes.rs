@@ -421,6 +421,15 @@ impl SlotIndexes {
         self.smallest_gap < 8
     }
 
+    /// Fails if an insertion found no room.
+    #[inline]
+    pub fn check_room(&self) -> crate::PassResult {
+        if self.has_overflowed() {
+            return Err(crate::PassError::new("too many instructions were inserted at one place"));
+        }
+        Ok(())
+    }
+
     /// Whether an insertion found no room, so that two places compare as equal.
     pub fn has_overflowed(&self) -> bool {
         self.smallest_gap == 0

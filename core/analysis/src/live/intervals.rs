@@ -6,7 +6,7 @@ use mird_mir::{Block, Function, Inst, RegMask, VReg};
 use mird_target::PhysReg;
 
 use super::{LiveInterval, LiveRange, RangeCalculator, RangeOwners, Relabel, SlotIndex, SlotIndexes, UnitRanges};
-use crate::{Analyses, Context, PassError, PassResult};
+use crate::{Analyses, Context, PassResult};
 
 /// The intervals of virtual registers. Indexing by one that has none reads as empty, or gives it an empty one.
 #[derive(Clone)]
@@ -256,20 +256,22 @@ impl Analyses {
         }
     }
 
-    /// Between passes: spreads the indexes if many were inserted, unless another analysis `holds_indexes`.
-    /// Fails if a pass ran out of room for them.
-    pub fn settle_indexes(&mut self, holds_indexes: bool) -> PassResult {
-        let Some(indexes) = self.existing_indexes() else { return Ok(()) };
-        if indexes.has_overflowed() {
-            return Err(PassError::new("too many instructions were inserted at one place"));
-        }
-        if !holds_indexes && (indexes.is_crowded() || indexes.is_mostly_inserted()) {
+    /// Before a pass that works with the indexes: spreads them if many were inserted, unless another analysis
+    /// holds some.
+    pub fn settle_indexes(&mut self) {
+        let are_held = self.matrix.is_some() || self.slot_ranges.is_some() || self.debug_variables.is_some();
+        let is_due = |indexes: &mut SlotIndexes| indexes.is_crowded() || indexes.is_mostly_inserted();
+        if !are_held && self.existing_indexes().is_some_and(is_due) {
             match &mut self.intervals {
                 Some(live) => drop(live.spread()),
                 None => drop(self.bare_indexes.as_mut().map(SlotIndexes::spread)),
             }
         }
-        Ok(())
+    }
+
+    /// Fails if a pass ran out of room for indexes.
+    pub fn check_indexes(&mut self) -> PassResult {
+        self.existing_indexes().map_or(Ok(()), |indexes| indexes.check_room())
     }
 }
 

@@ -6,8 +6,16 @@ use std::fmt;
 ///
 /// It is an order key, so comparing two needs no table. It is not llc's number, which changes as
 /// instructions come and go: [`SlotIndexes`](super::SlotIndexes) knows that, and the neighbours.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Default)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Default)]
 pub struct SlotIndex(pub(super) u64);
+
+impl std::hash::Hash for SlotIndex {
+    /// Keys differ in their high bits, and a multiplying hash carries differences only upward.
+    #[inline]
+    fn hash<H: std::hash::Hasher>(&self, state: &mut H) {
+        state.write_u64(self.0.swap_bytes());
+    }
+}
 
 impl SlotIndex {
     /// The start of the function.

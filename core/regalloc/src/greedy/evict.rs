@@ -34,6 +34,13 @@ struct Toll {
     has_rivals: bool,
 }
 
+impl Toll {
+    #[inline]
+    fn is_below(self, limit: Option<Cost>) -> bool {
+        !self.has_rivals || limit.is_none_or(|limit| self.cost < limit)
+    }
+}
+
 /// One register's attempt to evict.
 struct Bid<'a> {
     reg: VReg,
@@ -168,7 +175,7 @@ impl Evictor {
             if entry.0 != self.bids {
                 *entry = (self.bids, bid.toll(work, &work.live[bid.reg], column));
             }
-            let Some(toll) = entry.1 else {
+            let Some(toll) = entry.1.filter(|toll| toll.is_below(bid.limit)) else {
                 self.obstacle = Some(column);
                 return None;
             };
@@ -176,8 +183,7 @@ impl Evictor {
             cost.max_weight = cost.max_weight.max(toll.cost.max_weight);
             has_rivals |= toll.has_rivals;
         }
-        let is_cheaper = !has_rivals || bid.limit.is_none_or(|limit| cost < limit);
-        (is_cheaper && bid.leaves_locals_a_place(work, phys)).then_some(cost)
+        (Toll { cost, has_rivals }.is_below(bid.limit) && bid.leaves_locals_a_place(work, phys)).then_some(cost)
     }
 
     /// Whether `reg` may clear its hint without breaking another's.

@@ -1,8 +1,8 @@
 //! The decision about one register: a free register, an eviction, a split, a spill, or moving others aside.
 
 use indexmap::IndexSet;
+use mird_analysis::PassResult;
 use mird_analysis::context::observer::{Decision, SplitKind};
-use mird_analysis::{PassError, PassResult};
 use mird_ir::Attr;
 use mird_mir::{Probability, VReg};
 use mird_target::PhysReg;
@@ -79,9 +79,7 @@ impl Selector {
     /// Makes room between the slot indexes for what the next decision inserts.
     #[inline]
     pub fn make_room(&mut self, work: &mut Work) -> PassResult {
-        if work.live.indexes.has_overflowed() {
-            return Err(PassError::new("too many instructions were inserted at one place during register allocation"));
-        }
+        work.live.indexes.check_room()?;
         if let Some(relabel) = work.live.spread_if_crowded() {
             work.seats.relabel(work.live, &relabel);
             work.slots.relabel(&relabel);

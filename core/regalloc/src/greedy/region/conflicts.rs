@@ -59,7 +59,8 @@ impl Conflict {
         let held = matrix.columns_of(phys).map(|number| Conflict::of_column(matrix.column(number), bounds));
         let named = phys.units().filter(|unit| matrix.named_units().contains_unit(*unit));
         let fixed = named.filter_map(|unit| work.live.units.get(unit)).map(|range| Conflict::of_range(range, bounds));
-        held.chain(fixed).fold(Conflict::of_calls(work, bounds, |mask| work.f.pools.clobbers(mask, phys)), Conflict::union)
+        held.chain(fixed)
+            .fold(Conflict::of_calls(work, bounds, |mask| work.f.pools.clobbers(mask, phys)), Conflict::union)
     }
 }
 
@@ -80,7 +81,8 @@ bitflags! {
 impl Squeeze {
     #[inline]
     fn new(block: &BlockUses, conflict: Conflict) -> Squeeze {
-        let ladder = |near: bool, nearer: bool, there: bool| u8::from(near) | (u8::from(nearer) * 3) | (u8::from(there) * 7);
+        let ladder =
+            |near: bool, nearer: bool, there: bool| u8::from(near) | (u8::from(nearer) * 3) | (u8::from(there) * 7);
         let (first, last) = (conflict.first, conflict.last);
         let entry = ladder(first < block.last, first < block.first, first <= block.bounds.start);
         let exit = ladder(last > block.first, last > block.last, last >= block.bounds.last_split);
@@ -99,11 +101,6 @@ impl Page {
         for (bits, holds) in self.0.iter_mut().zip(facts) {
             *bits = *bits & !(1 << (bounds.position % 64)) | u64::from(holds) << (bounds.position % 64);
         }
-    }
-
-    #[inline]
-    fn get(&self, bounds: &Bounds) -> [bool; 3] {
-        std::array::from_fn(|fact| self.0[fact] >> (bounds.position % 64) & 1 != 0)
     }
 }
 
@@ -129,7 +126,8 @@ impl Obstacles {
     /// Whether a crossed block has a conflict anywhere, at its entry, and at its exit.
     #[inline]
     pub fn crossing(&self, bounds: &Bounds) -> [bool; 3] {
-        self.pages[bounds.position as usize / 64 - self.first_page].get(bounds)
+        let Page(facts) = self.pages[bounds.position as usize / 64 - self.first_page];
+        std::array::from_fn(|fact| facts[fact] >> (bounds.position % 64) & 1 != 0)
     }
 
     fn with(uses: &Uses, conflict: impl Fn(&Bounds) -> Conflict) -> Obstacles {
@@ -173,9 +171,9 @@ pub struct Memory {
 }
 
 /// The blocks of a range within one page.
-#[derive(Clone, Default)]
+#[derive(Clone)]
 struct Wanted<'a> {
-    bounds: Vec<&'a Bounds>,
+    bounds: [Option<&'a Bounds>; 64],
     all: u64,
     crossed: u64,
     /// Those whose last split point depends on the range, so that what others found does not hold.
@@ -187,6 +185,8 @@ pub struct Survey<'a> {
     uses: &'a Uses,
     memory: &'a mut Memory,
     wanted: Vec<Wanted<'a>>,
+    /// For each block with uses, what a conflict from end to end does to it.
+    tightest: Vec<Squeeze>,
     rows: usize,
     calls: Vec<(RegMask, Obstacles)>,
     units: Vec<(usize, Obstacles)>,
@@ -199,20 +199,25 @@ impl<'a> Survey<'a> {
         memory.squeezes.clear();
         memory.pages.clear();
         let (found, mut calls) = (Obstacles::none(uses), Vec::<(RegMask, Obstacles)>::new());
-        let mut wanted = vec![Wanted::default(); found.pages.len()];
+        let mut wanted = vec![Wanted { bounds: [None; 64], all: 0, crossed: 0, unsteady: 0 }; found.pages.len()];
         for (number, bounds) in uses.all_bounds().enumerate() {
-            let (page, bit) = (&mut wanted[bounds.position as usize / 64 - found.first_page], 1 << (bounds.position % 64));
-            page.bounds.push(bounds);
+            let (page, bit) =
+                (&mut wanted[bounds.position as usize / 64 - found.first_page], 1 << (bounds.position % 64));
+            page.bounds[bounds.position as usize % 64] = Some(bounds);
             page.all |= bit;
             page.crossed |= if number >= uses.blocks.len() { bit } else { 0 };
             page.unsteady |= if may_leave_early(work.f, bounds) { bit } else { 0 };
             for &(_, mask) in work.live.masks_between(bounds.start, bounds.end) {
                 if calls.iter().all(|(known, _)| *known != mask) {
-                    calls.push((mask, Obstacles::with(uses, |bounds| Conflict::of_calls(work, bounds, |other| other == mask))));
+                    calls.push((
+                        mask,
+                        Obstacles::with(uses, |bounds| Conflict::of_calls(work, bounds, |other| other == mask)),
+                    ));
                 }
             }
         }
-        Survey { uses, memory, wanted, rows: 0, calls, units: Vec::new(), found }
+        let tightest = uses.blocks.iter().map(|block| Squeeze::new(block, Conflict::THROUGHOUT)).collect();
+        Survey { uses, memory, wanted, tightest, rows: 0, calls, units: Vec::new(), found }
     }
 
     /// The obstacles to having `phys`.
@@ -263,21 +268,26 @@ impl<'a> Survey<'a> {
         known.row = (*surveys, self.rows);
         self.rows += 1;
         for (wanted, (page, filled)) in self.wanted.iter().zip(&mut known.pages[first_page..]) {
-            if wanted.all & !*filled != 0 {
-                for bounds in wanted.bounds.iter().filter(|bounds| *filled >> (bounds.position % 64) & 1 == 0) {
-                    page.note(bounds, Conflict::of_column(column, bounds));
-                }
-                *filled |= wanted.all & !wanted.unsteady;
+            let mut missing = wanted.all & !*filled;
+            while let Some(Some(bounds)) = wanted.bounds.get(missing.trailing_zeros() as usize) {
+                page.note(bounds, Conflict::of_column(column, bounds));
+                missing &= missing - 1;
             }
+            *filled |= wanted.all & !wanted.unsteady;
             pages.push(Page(page.0.map(|bits| bits & wanted.crossed)));
         }
-        squeezes.extend(self.uses.blocks.iter().map(|block| {
-            match known.pages[block.bounds.position as usize / 64].0.get(&block.bounds) {
-                [false, ..] => Squeeze::empty(),
-                [_, true, true] => Squeeze::new(block, Conflict::THROUGHOUT),
-                _ => Squeeze::new(block, Conflict::of_column(column, &block.bounds)),
+        // Most blocks are either free or taken from end to end.
+        let row = squeezes.len();
+        squeezes.extend_from_slice(&self.tightest);
+        for (squeeze, block) in squeezes[row..].iter_mut().zip(&self.uses.blocks) {
+            let Page([any, entry, exit]) = known.pages[block.bounds.position as usize / 64].0;
+            let bit = 1 << (block.bounds.position % 64);
+            if any & bit == 0 {
+                *squeeze = Squeeze::empty();
+            } else if entry & exit & bit == 0 {
+                *squeeze = Squeeze::new(block, Conflict::of_column(column, &block.bounds));
             }
-        }));
+        }
     }
 }
 

@@ -251,7 +251,8 @@ impl Regions {
             }
         }
         let ends = |work: &Work, bounds: &Bounds| {
-            let conflict = |region: &Region| region.phys.map_or(Conflict::NONE, |phys| Conflict::over(work, phys, bounds));
+            let conflict =
+                |region: &Region| region.phys.map_or(Conflict::NONE, |phys| Conflict::over(work, phys, bounds));
             self.junctions.around(bounds.block).map(|at| owners[at].map(|(piece, region)| (piece, conflict(region))))
         };
         for block in &uses.blocks {

@@ -163,7 +163,13 @@ impl Rewriter<'_, '_, '_> {
                 }
                 if let Some(copy) = copy_partner(work.f.inst(user), reg).and_then(|other| self.spill.as_sibling(other))
                 {
-                    let next = self.spill.work.live.ensure(self.spill.work.f, copy).value_at(index.reg()).map(|value| (copy, value));
+                    let next = self
+                        .spill
+                        .work
+                        .live
+                        .ensure(self.spill.work.f, copy)
+                        .value_at(index.reg())
+                        .map(|value| (copy, value));
                     pending.extend(next.filter(|next| *next != (reg, value)));
                 } else if stack_store(work.f.inst(user)) == Some((reg.into(), self.slot)) {
                     // A store is never dead, but this is.

@@ -60,8 +60,8 @@ fn inherit_segments(editor: &mut Editor) -> bool {
             let end = segment_end.min(zone_end);
             match editor.heirs.get(&(piece, value)) {
                 Some(&Heir::Only(only)) => {
- editor.work.live[editor.regs[piece.0]].add_segment(Segment::new(start, end, only));
- }
+                    editor.work.live[editor.regs[piece.0]].add_segment(Segment::new(start, end, only));
+                }
                 Some(Heir::Recomputed) => needs_uses = true,
                 Some(Heir::Several) | None => inherit_among_several(editor, piece, Segment::new(start, end, value)),
             }

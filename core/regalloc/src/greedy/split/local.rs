@@ -5,7 +5,6 @@ use mird_analysis::context::observer::SplitKind;
 use mird_analysis::{LiveIntervals, PassResult, SlotIndex, SlotIndexes};
 use mird_mir::VReg;
 use mird_target::PhysReg;
-use rustc_hash::FxHashMap;
 
 use super::editor::{Editor, Placement, Splitter};
 use super::uses::{BlockUses, Uses};
@@ -18,6 +17,8 @@ use crate::greedy::work::Work;
 
 /// Leans toward the earlier of two nearly equal choices.
 const HYSTERESIS: f32 = 2007.0 / 2048.0;
+/// With more uses than this, weighing every run would cost more than it saves.
+const MANY_USES: usize = 128;
 
 /// Weights are never NaN, so this needs none of the care that `f32::max` takes.
 #[inline]
@@ -44,13 +45,16 @@ pub fn around_busiest_uses(
         best: None,
         best_lead: 0.0,
     };
+    let heaviest = search.heaviest_run();
     for phys in order.iter() {
         work.cancel.poll()?;
         let gaps = rivals.weigh_gaps(work, phys);
         if calls.clobber(work.f, phys) {
             call_gaps.iter().for_each(|&gap| gaps[gap] = f32::INFINITY);
         }
-        search.slide(gaps);
+        if gaps.iter().any(|rival| heaviest - rival > search.best_lead) {
+            search.slide(gaps);
+        }
     }
     let Some((first, last)) = search.best else { return Ok(Vec::new()) };
     let mut editor = Editor::new(work, splitter, uses.reg, Placement::AtBorders);
@@ -83,8 +87,8 @@ struct Rivals<'a> {
     points: &'a [SlotIndex],
     start: SlotIndex,
     end: SlotIndex,
-    /// Where each column's weights start in `table`, if it has rivals.
-    rows: FxHashMap<usize, Option<usize>>,
+    /// For each column that was looked at, where its weights start in `table` if it has rivals.
+    rows: Vec<Option<Option<u32>>>,
     table: Vec<f32>,
     combined: Vec<f32>,
 }
@@ -96,7 +100,7 @@ impl<'a> Rivals<'a> {
             points: &uses.points,
             start: if block.is_live_in { block.first.base() } else { block.first },
             end: if block.is_live_out { block.last.dead() } else { block.last },
-            rows: FxHashMap::default(),
+            rows: Vec::new(),
             table: Vec::new(),
             combined: vec![0.0; uses.points.len() - 1],
         }
@@ -107,7 +111,10 @@ impl<'a> Rivals<'a> {
         self.combined.fill(0.0);
         for column in matrix.columns_of(phys) {
             if let Some(row) = self.row(work.live, matrix, column) {
-                self.combined.iter_mut().zip(&self.table[row..]).for_each(|(all, weight)| *all = heavier(*all, *weight));
+                self.combined
+                    .iter_mut()
+                    .zip(&self.table[row as usize..])
+                    .for_each(|(all, weight)| *all = heavier(*all, *weight));
             }
         }
         for unit in phys.units().filter(|unit| matrix.named_units().contains_unit(*unit)) {
@@ -119,14 +126,15 @@ impl<'a> Rivals<'a> {
         &mut self.combined
     }
 
-    fn row(&mut self, live: &LiveIntervals, matrix: &Matrix, number: usize) -> Option<usize> {
-        *self.rows.entry(number).or_insert_with(|| {
+    fn row(&mut self, live: &LiveIntervals, matrix: &Matrix, number: usize) -> Option<u32> {
+        self.rows.resize(self.rows.len().max(number + 1), None);
+        *self.rows[number].get_or_insert_with(|| {
             let (column, row) =
                 (Some(matrix.column(number)).filter(|column| column.overlaps(&live[self.reg]))?, self.table.len());
             self.table.resize(row + self.combined.len(), 0.0);
             let claims = column.after(self.start).iter().map(|claim| (claim.start, claim.end, claim.weight));
             raise_gaps(&mut self.table[row..], self.points, self.end, claims);
-            Some(row)
+            Some(row as u32)
         })
     }
 }
@@ -173,6 +181,25 @@ impl Search<'_> {
             + usize::from(last + 1 != self.numbers.len() || self.block.is_live_out)
     }
 
+    /// The weight that a run would have as a register of its own.
+    #[inline]
+    fn weight(&self, first: usize, last: usize) -> f32 {
+        let (copies, length) = (self.copies(first, last), self.numbers[last].wrapping_sub(self.numbers[first]));
+        let accesses = last - first + copies + 1;
+        density(self.frequency * accesses as f32, length.wrapping_add(copies as u32 * SlotIndexes::STRIDE))
+    }
+
+    /// A weight that no run exceeds. It rules out most registers without a search.
+    fn heaviest_run(&self) -> f32 {
+        let count = self.numbers.len();
+        let runs = (1..count).flat_map(|last| (0..last).map(move |first| (first, last)));
+        if count > MANY_USES {
+            f32::INFINITY
+        } else {
+            runs.map(|(first, last)| self.weight(first, last)).fold(0.0, heavier)
+        }
+    }
+
     /// Whether a run would outweigh `rival`. It becomes the best if it does so by the most.
     #[inline]
     fn consider(&mut self, first: usize, last: usize, rival: f32) -> bool {
@@ -180,9 +207,7 @@ impl Search<'_> {
         if rival == f32::INFINITY || (self.must_shrink && last - first + copies + 1 >= self.numbers.len()) {
             return false;
         }
-        let length =
-            self.numbers[last].wrapping_sub(self.numbers[first]).wrapping_add(copies as u32 * SlotIndexes::STRIDE);
-        let weight = density(self.frequency * (last - first + copies + 1) as f32, length);
+        let weight = self.weight(first, last);
         let wins = weight * HYSTERESIS >= rival;
         if wins && weight - rival > self.best_lead {
             (self.best, self.best_lead) = (Some((first, last)), HYSTERESIS * (weight - rival));
