@@ -73,10 +73,10 @@ impl Matrix {
 
     /// The numbers of the columns of a register, which are below [`NUM_UNITS`].
     #[inline]
-    pub fn columns_of(&self, phys: PhysReg) -> std::iter::StepBy<std::ops::Range<usize>> {
-        let units = phys.units();
-        let is_stood_for = !self.has_halves && units.len() == 1 && phys.is_hi16();
-        (units.start - usize::from(is_stood_for)..units.end).step_by(if self.has_halves { 1 } else { 2 })
+    pub fn columns_of(&self, phys: PhysReg) -> impl DoubleEndedIterator<Item = usize> + use<> {
+        let (units, shift) = (phys.units(), u32::from(!self.has_halves));
+        let first = units.start - usize::from(!self.has_halves && units.len() == 1 && phys.is_hi16());
+        (0..(units.len() + shift as usize) >> shift).map(move |offset| first + (offset << shift))
     }
 
     /// The numbers of the columns that hold some lanes of a register.

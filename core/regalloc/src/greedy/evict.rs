@@ -12,6 +12,7 @@ use smallvec::SmallVec;
 use super::order::Order;
 use super::queue::Stage;
 use super::seats::Calls;
+use super::weights::heavier;
 use super::work::Work;
 
 /// With this many rivals in one unit, one is sure to be heavier.
@@ -108,7 +109,7 @@ impl Bid<'_> {
                 return ControlFlow::Break(());
             }
             let Some(penalty) = self.penalty(work, rival, weight) else { return ControlFlow::Break(()) };
-            cost = Cost { broken_hints: cost.broken_hints + penalty, max_weight: cost.max_weight.max(weight) };
+            cost = Cost { broken_hints: cost.broken_hints + penalty, max_weight: heavier(cost.max_weight, weight) };
             ControlFlow::Continue(())
         });
         walk.is_continue().then_some(Toll { cost, has_rivals: !rivals.is_empty() })
@@ -162,9 +163,6 @@ impl Evictor {
     /// The cost of clearing `phys` of virtual registers, if that is allowed and beats the limit.
     #[inline]
     fn cost(&mut self, work: &Work, bid: &Bid, phys: PhysReg) -> Option<Cost> {
-        if self.obstacle.is_some_and(|column| phys.units().contains(&column)) {
-            return None;
-        }
         let (mut cost, mut has_rivals) = (Cost::default(), false);
         // An obstacle in the last column also rules out the most tuples after this one.
         for column in work.seats.matrix.columns_of(phys).rev() {
@@ -179,10 +177,11 @@ impl Evictor {
                 self.obstacle = Some(column);
                 return None;
             };
-            cost.broken_hints += toll.cost.broken_hints * work.seats.matrix.units_per_column(phys);
-            cost.max_weight = cost.max_weight.max(toll.cost.max_weight);
+            cost.broken_hints += toll.cost.broken_hints;
+            cost.max_weight = heavier(cost.max_weight, toll.cost.max_weight);
             has_rivals |= toll.has_rivals;
         }
+        cost.broken_hints *= work.seats.matrix.units_per_column(phys);
         (Toll { cost, has_rivals }.is_below(bid.limit) && bid.leaves_locals_a_place(work, phys)).then_some(cost)
     }
 
@@ -210,7 +209,8 @@ impl Evictor {
         let calls = Calls::across(work.live, &work.live[reg]);
         self.open();
         for (position, phys) in order.iter().enumerate() {
-            if calls.clobber(work.f, phys) || (spares_callee_saved && work.is_fresh_callee_saved(phys)) {
+            let is_blocked = self.obstacle.is_some_and(|column| phys.units().contains(&column));
+            if is_blocked || calls.clobber(work.f, phys) || (spares_callee_saved && work.is_fresh_callee_saved(phys)) {
                 continue;
             }
             let Some(cost) = self.cost(work, &bid, phys) else { continue };

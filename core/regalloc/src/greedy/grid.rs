@@ -56,20 +56,25 @@ impl Grid {
         let mut below: &[Node] = &[];
         for level in &mut self.levels {
             let change = |bits: Bits| if is_taken { bits | regs } else { bits - regs };
-            for node in peel(&mut inner) {
+            let mut has_changed = !inner.is_empty();
+            peel(&mut inner, |node| {
                 let node = &mut level[node];
                 *node = Node { throughout: change(node.throughout), somewhere: change(node.somewhere) };
-            }
-            for edge in edges {
+            });
+            for &edge in &edges[usize::from(edges[0] == edges[1])..] {
                 let node = &mut level[edge];
-                node.somewhere = if is_taken {
+                let somewhere = if is_taken {
                     node.somewhere | regs
                 } else {
-                    let children = below.iter().skip(edge * FAN_OUT).take(FAN_OUT);
-                    children.fold(node.throughout, |all, child| all | child.somewhere)
+                    let children = &below[(edge * FAN_OUT).min(below.len())..((edge + 1) * FAN_OUT).min(below.len())];
+                    children.iter().fold(node.throughout, |all, child| all | child.somewhere)
                 };
+                has_changed |= std::mem::replace(&mut node.somewhere, somewhere) != somewhere;
             }
-            (below, edges) = (level, edges.map(|edge| edge / FAN_OUT));
+            if !has_changed {
+                break;
+            }
+            (below, edges) = (level, [edges[0] / FAN_OUT, edges[1] / FAN_OUT]);
         }
     }
 
@@ -78,26 +83,26 @@ impl Grid {
     pub fn taken(&self, range: &LiveRange) -> Bits {
         let mut taken = Bits::default();
         for (start, end) in range.spans() {
-            let mut edges = [self.cell(start), self.cell(end.just_before())];
-            let mut inner = edges[0]..edges[1] + 1;
+            let (mut first, mut last) = (self.cell(start), self.cell(end.just_before()));
+            let mut inner = first..last + 1;
             for level in &self.levels {
-                for node in peel(&mut inner) {
-                    taken |= level[node].somewhere;
-                }
-                taken |= level[edges[0]].throughout | level[edges[1]].throughout;
-                edges = edges.map(|edge| edge / FAN_OUT);
+                peel(&mut inner, |node| taken |= level[node].somewhere);
+                taken |= level[first].throughout | level[last].throughout;
+                (first, last) = (first / FAN_OUT, last / FAN_OUT);
             }
         }
         taken
     }
 }
 
-/// Replaces a run of nodes by the parents that it covers wholly, and returns the nodes that are left over.
+/// Replaces a run of nodes by the parents that it covers wholly, and visits the nodes that are left over.
 #[inline]
-fn peel(run: &mut std::ops::Range<usize>) -> impl Iterator<Item = usize> + use<> {
-    let start = run.start.next_multiple_of(FAN_OUT).min(run.end);
-    let end = (run.end / FAN_OUT * FAN_OUT).max(start);
-    let left_over = (run.start..start).chain(end..run.end);
-    *run = start / FAN_OUT..end / FAN_OUT;
-    left_over
+fn peel(run: &mut std::ops::Range<usize>, mut visit: impl FnMut(usize)) {
+    if run.start < run.end {
+        let start = run.start.next_multiple_of(FAN_OUT).min(run.end);
+        let end = (run.end / FAN_OUT * FAN_OUT).max(start);
+        (run.start..start).for_each(&mut visit);
+        (end..run.end).for_each(visit);
+        *run = start / FAN_OUT..end / FAN_OUT;
+    }
 }

@@ -46,6 +46,25 @@ fn dwords_of(lanes: LaneMask, needs_both: bool) -> u32 {
     steps.fold(pairs & 0x5555_5555_5555_5555, |bits, (step, keep)| (bits | bits >> (1 << step)) & keep) as u32
 }
 
+/// Joins neighbouring parts that are live at the same times, as most of a tuple's are.
+#[inline]
+fn alike<'r>(
+    parts: impl Iterator<Item = (LaneMask, &'r LiveRange)>,
+) -> impl Iterator<Item = (LaneMask, &'r LiveRange)> {
+    let mut parts = parts.peekable();
+    std::iter::from_fn(move || {
+        let (mut lanes, range) = parts.next()?;
+        let is_alike = |other: &LiveRange| {
+            other.segments.len() == range.segments.len()
+                && other.segments.iter().zip(&range.segments).all(|(a, b)| (a.start, a.end) == (b.start, b.end))
+        };
+        while let Some((more, _)) = parts.next_if(|(_, other)| is_alike(other)) {
+            lanes |= more;
+        }
+        Some((lanes, range))
+    })
+}
+
 /// The assignment and the matrix, with a grid for each plane that is in use.
 pub struct Seats<'a> {
     pub assignment: &'a mut Assignment,
@@ -69,7 +88,7 @@ impl<'a> Seats<'a> {
         let Some((plane, first)) = plane_of(phys) else { return };
         let (grid, all) =
             (self.grids[plane].get_or_insert_with(|| Grid::new(indexes)), u32::MAX >> (32 - phys.dwords()));
-        for (lanes, range) in interval.parts() {
+        for (lanes, range) in alike(interval.parts()) {
             grid.mark(range, Bits::at(first, dwords_of(lanes, true) & all), is_taken);
         }
     }
@@ -220,7 +239,7 @@ impl<'a> Search<'a> {
             return blocked;
         }
         let mut blocked = Bits::default();
-        for (lanes, range) in parts {
+        for (lanes, range) in alike(parts) {
             let (taken, mut dwords) =
                 (grid.taken(range), u64::from(dwords_of(lanes & self.order.class.lanes(), false)));
             while dwords != 0 && !taken.is_empty() {

@@ -3,6 +3,7 @@
 //! A weight is how often a register is read and written, divided by the length of its life. Every sum is made
 //! in llc's order and precision, since the last bit can decide an eviction.
 
+use fixedbitset::FixedBitSet;
 use mird_analysis::allocation::Assignment;
 use mird_analysis::{LiveInterval, LiveIntervals, SlotIndexes, ValueId};
 use mird_isa::{as_any_copy, call_mask, is_rematerializable};
@@ -23,9 +24,31 @@ pub fn density(frequency: f32, length: u32) -> f32 {
     frequency / length.wrapping_add(BASE_LENGTH) as f32
 }
 
+/// The larger of two weights. They are never NaN, so this needs none of the care that `f32::max` takes.
+#[inline]
+pub fn heavier(a: f32, b: f32) -> f32 {
+    if a > b { a } else { b }
+}
+
 /// Whether `inst` copies one whole register to another, in all lanes or in the active ones.
 pub fn as_full_copy(inst: InstRef<'_>) -> Option<(RegOperand, RegOperand)> {
     as_any_copy(inst).filter(|(to, from)| to.sub.is_none() && from.sub.is_none())
+}
+
+/// The registers that some copy names, by number.
+pub fn copied_registers(f: &Function) -> FixedBitSet {
+    let mut copied = FixedBitSet::with_capacity(f.num_vregs());
+    let copies = (0..f.num_inst_ids() as u32).map(|id| f.inst(Inst(id))).filter(|inst| as_any_copy(*inst).is_some());
+    copied.extend(copies.flat_map(InstRef::regs).filter_map(|(_, operand)| Some(operand.virt()?.0 as usize)));
+    copied
+}
+
+/// How much to work out about a register. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Wanted {
+    Spillability,
+    Hints,
+    Weight,
 }
 
 /// Weighs one register after another.
@@ -38,7 +61,7 @@ pub struct Weigher {
 }
 
 impl Weigher {
-    /// Updates the hints of `reg`, whether it can be spilled and, if `needs_weight`, its weight.
+    /// Updates whether `reg` can be spilled, its hints and its weight.
     pub fn weigh(
         &mut self,
         f: &mut Function,
@@ -46,12 +69,15 @@ impl Weigher {
         assignment: &Assignment,
         flow: Flow,
         reg: VReg,
-        needs_weight: bool,
+        wanted: Wanted,
     ) {
         if !live[assignment.original(reg)].is_spillable() {
             live[reg].mark_unspillable();
         }
-        let mut total = self.sum_accesses(f, live, flow, reg, needs_weight);
+        self.hints.clear();
+        let needs_weight = wanted == Wanted::Weight;
+        let mut total =
+            if wanted == Wanted::Spillability { 0.0 } else { self.sum_accesses(f, live, flow, reg, needs_weight) };
         if !self.hints.is_empty() {
             self.store_hints(f, reg);
             total *= HINTED_FACTOR;
@@ -75,7 +101,6 @@ impl Weigher {
 
     /// Adds up the accesses, or only the copies, and lists what each copy would like `reg` to be.
     fn sum_accesses(&mut self, f: &Function, live: &LiveIntervals, flow: Flow, reg: VReg, needs_all: bool) -> f32 {
-        self.hints.clear();
         self.counted.resize(f.num_inst_ids(), 0);
         self.weighings += 1;
         let (interval, mut total) = (&live[reg], 0.0);

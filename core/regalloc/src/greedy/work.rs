@@ -11,7 +11,7 @@ use mird_target::PhysReg;
 use super::order::Orders;
 use super::queue::{Queue, Ranking};
 use super::seats::Seats;
-use super::weights::Weigher;
+use super::weights::{Wanted, Weigher, copied_registers};
 
 /// What is known of the control flow, which allocation does not change.
 #[derive(Clone, Copy)]
@@ -46,17 +46,23 @@ impl Work<'_> {
         for &reg in &regs {
             self.live.ensure(self.f, reg);
         }
+        let copied = copied_registers(self.f);
         for &reg in &regs {
             self.cancel.poll()?;
-            self.weigh(reg);
+            // Of a later round's registers, only the hints and the ban on spilling outlast this round.
+            let wanted = match (self.queue.round.allocates(self.f, reg), copied[reg.0 as usize]) {
+                (true, _) => Wanted::Weight,
+                (false, true) => Wanted::Hints,
+                (false, false) => Wanted::Spillability,
+            };
+            self.weigh(reg, wanted);
         }
         regs.into_iter().for_each(|reg| self.enqueue(reg));
         Ok(())
     }
 
-    fn weigh(&mut self, reg: VReg) {
-        let needs_weight = self.queue.round.allocates(self.f, reg);
-        self.weigher.weigh(self.f, self.live, self.seats.assignment, self.flow, reg, needs_weight);
+    fn weigh(&mut self, reg: VReg, wanted: Wanted) {
+        self.weigher.weigh(self.f, self.live, self.seats.assignment, self.flow, reg, wanted);
     }
 
     pub fn enqueue(&mut self, reg: VReg) {
@@ -81,7 +87,7 @@ impl Work<'_> {
         for &reg in regs {
             self.live.ensure(self.f, reg);
             mird_isa::recompute_class(self.f, reg);
-            self.weigh(reg);
+            self.weigh(reg, Wanted::Weight);
         }
     }
 

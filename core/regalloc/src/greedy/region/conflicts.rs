@@ -4,7 +4,7 @@
 //! So they are kept as bits, and those that do not depend on the range last until their column changes.
 
 use bitflags::bitflags;
-use mird_analysis::allocation::Column;
+use mird_analysis::allocation::{Column, Tenancy};
 use mird_analysis::{LiveRange, SlotIndex};
 use mird_mir::{Function, RegMask};
 use mird_target::PhysReg;
@@ -37,6 +37,20 @@ impl Conflict {
         match column.between(bounds.start, bounds.end) {
             [] => Conflict::NONE,
             [first @ last] | [first, .., last] => Conflict { first: first.start, last: last.end },
+        }
+    }
+
+    /// Like [`Conflict::of_column`], for blocks that are asked about in order. Long tenancies and long gaps between
+    /// them answer for many blocks in a row.
+    #[inline]
+    fn walking<'c>(column: &'c Column, ahead: &mut &'c [Tenancy], bounds: &Bounds) -> Conflict {
+        if ahead.first().is_some_and(|tenancy| tenancy.end <= bounds.start) {
+            *ahead = column.after(bounds.start);
+        }
+        match **ahead {
+            [_, next, ..] if next.start < bounds.end => Conflict::of_column(column, bounds),
+            [only, ..] if only.start < bounds.end => Conflict { first: only.start, last: only.end },
+            _ => Conflict::NONE,
         }
     }
 
@@ -99,7 +113,7 @@ impl Page {
     fn note(&mut self, bounds: &Bounds, conflict: Conflict) {
         let facts = [!conflict.is_none(), conflict.first <= bounds.start, conflict.last >= bounds.last_split];
         for (bits, holds) in self.0.iter_mut().zip(facts) {
-            *bits = *bits & !(1 << (bounds.position % 64)) | u64::from(holds) << (bounds.position % 64);
+            *bits |= u64::from(holds) << (bounds.position % 64);
         }
     }
 }
@@ -267,17 +281,19 @@ impl<'a> Survey<'a> {
         known.pages.resize(known.pages.len().max(first_page + self.wanted.len()), Default::default());
         known.row = (*surveys, self.rows);
         self.rows += 1;
+        let mut ahead = column.after(SlotIndex::ZERO);
         for (wanted, (page, filled)) in self.wanted.iter().zip(&mut known.pages[first_page..]) {
             let mut missing = wanted.all & !*filled;
+            page.0 = std::array::from_fn(|fact| page.0[fact] & !missing);
             while let Some(Some(bounds)) = wanted.bounds.get(missing.trailing_zeros() as usize) {
-                page.note(bounds, Conflict::of_column(column, bounds));
+                page.note(bounds, Conflict::walking(column, &mut ahead, bounds));
                 missing &= missing - 1;
             }
             *filled |= wanted.all & !wanted.unsteady;
-            pages.push(Page(page.0.map(|bits| bits & wanted.crossed)));
+            pages.push(Page(std::array::from_fn(|fact| page.0[fact] & wanted.crossed)));
         }
         // Most blocks are either free or taken from end to end.
-        let row = squeezes.len();
+        let (row, mut ahead) = (squeezes.len(), column.after(SlotIndex::ZERO));
         squeezes.extend_from_slice(&self.tightest);
         for (squeeze, block) in squeezes[row..].iter_mut().zip(&self.uses.blocks) {
             let Page([any, entry, exit]) = known.pages[block.bounds.position as usize / 64].0;
@@ -285,7 +301,7 @@ impl<'a> Survey<'a> {
             if any & bit == 0 {
                 *squeeze = Squeeze::empty();
             } else if entry & exit & bit == 0 {
-                *squeeze = Squeeze::new(block, Conflict::of_column(column, &block.bounds));
+                *squeeze = Squeeze::new(block, Conflict::walking(column, &mut ahead, &block.bounds));
             }
         }
     }

@@ -12,19 +12,13 @@ use super::zones::Piece;
 use crate::greedy::order::Order;
 use crate::greedy::queue::Stage;
 use crate::greedy::seats::Calls;
-use crate::greedy::weights::density;
+use crate::greedy::weights::{density, heavier};
 use crate::greedy::work::Work;
 
 /// Leans toward the earlier of two nearly equal choices.
 const HYSTERESIS: f32 = 2007.0 / 2048.0;
 /// With more uses than this, weighing every run would cost more than it saves.
 const MANY_USES: usize = 128;
-
-/// Weights are never NaN, so this needs none of the care that `f32::max` takes.
-#[inline]
-fn heavier(a: f32, b: f32) -> f32 {
-    if a > b { a } else { b }
-}
 
 /// Returns the new registers.
 pub fn around_busiest_uses(
