@@ -11,6 +11,7 @@ use axum::middleware::{self, Next};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use axum::serve::ListenerExt;
+use futures_util::TryStreamExt;
 use jsonrpsee::server::{
     BatchRequestConfig, Methods, Server, ServerConfig, StopHandle, TowerServiceBuilder, stop_channel, ws,
 };
@@ -27,6 +28,9 @@ use crate::{Limits, Listen, Service};
 
 /// How often idle sessions are looked for.
 const SWEEP_PERIOD: Duration = Duration::from_secs(30);
+
+/// How long the body of a refused request is read.
+const DISCARD_TIME: Duration = Duration::from_secs(30);
 
 struct Gateway {
     service: Arc<Service>,
@@ -135,6 +139,14 @@ fn refusal(status: StatusCode, error: Error) -> Response {
     (status, [(header::CONTENT_TYPE, "application/json")], body.to_string()).into_response()
 }
 
+/// Refuses a request at once, and discards its body meanwhile. A client that is still sending would otherwise
+/// see a broken connection rather than the reason.
+fn turn_away(request: Request, response: Response) -> Response {
+    let discard = request.into_body().into_data_stream().try_for_each(|_| async { Ok(()) });
+    tokio::spawn(tokio::time::timeout(DISCARD_TIME, discard));
+    response
+}
+
 async fn metrics(State(gateway): State<Arc<Gateway>>, request: Request) -> Response {
     if !gateway.access.is_authorized(request.headers()) {
         return unauthorized();
@@ -160,9 +172,9 @@ async fn workbench(request: Request) -> Response {
 async fn route(State(gateway): State<Arc<Gateway>>, request: Request, pages: Next) -> Response {
     let is_socket = ws::is_upgrade_request(&request);
     match gateway.access.check_site(request.headers()) {
-        Err(reason) => (StatusCode::FORBIDDEN, format!("{reason}\n")).into_response(),
+        Err(reason) => turn_away(request, (StatusCode::FORBIDDEN, format!("{reason}\n")).into_response()),
         Ok(()) if !is_socket && request.method() != Method::POST => pages.run(request).await,
-        Ok(()) if !gateway.access.is_authorized(request.headers()) => unauthorized(),
+        Ok(()) if !gateway.access.is_authorized(request.headers()) => turn_away(request, unauthorized()),
         Ok(()) if is_socket => gateway.open_socket(request).await,
         Ok(()) => gateway.post(request).await,
     }
@@ -175,13 +187,16 @@ impl Gateway {
             request.headers().get(header::CONTENT_LENGTH).and_then(|length| length.to_str().ok()?.parse().ok());
         let bytes: u64 = declared.unwrap_or(limits.max_request_bytes.0);
         if bytes > limits.max_request_bytes.0 {
-            return refusal(
-                StatusCode::PAYLOAD_TOO_LARGE,
-                Error::limit("--max-request-bytes", limits.max_request_bytes),
+            return turn_away(
+                request,
+                refusal(StatusCode::PAYLOAD_TOO_LARGE, Error::limit("--max-request-bytes", limits.max_request_bytes)),
             );
         }
         let Ok(_room) = self.reading.try_acquire_many(u32::try_from(bytes / 1024).unwrap_or(u32::MAX)) else {
-            return refusal(StatusCode::SERVICE_UNAVAILABLE, Error::limit("--max-held-bytes", limits.max_held_bytes));
+            return turn_away(
+                request,
+                refusal(StatusCode::SERVICE_UNAVAILABLE, Error::limit("--max-held-bytes", limits.max_held_bytes)),
+            );
         };
         finish(self.rpc.clone().build(self.methods.clone(), self.stop.clone()).oneshot(request).await)
     }

@@ -36,7 +36,7 @@ def test_cached_and_cold_answers_never_differ(serve, seed):
     warm, rng, text = serve(), random.Random(seed), example("calls.mir")
     session, reused = warm.session_with(text), 0
     for _ in range(14):
-        pattern, replacement = rng.choice(EDITS)
+        pattern, replacement = rng.choice([edit for edit in EDITS if re.search(edit[0], text, re.M)])
         match = rng.choice(list(re.finditer(pattern, text, re.M)))
         new = replacement(match[0], rng)
         edit = {"start": position(text, match.start()), "end": position(text, match.end()), "text": new}

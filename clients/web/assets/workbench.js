@@ -1,5 +1,6 @@
 // The workbench: runs what is in the editor whenever it or a setting changes, and shows one function's report.
 
+import { checksView } from "./checks.js";
 import { h } from "./dom.js";
 import { goTo, part, scrollTo, showProblems, text } from "./editor.js";
 import { diffView } from "./listing.js";
@@ -176,6 +177,13 @@ part("[name=sweep]", HTMLButtonElement).onclick = () => {
   const about = subject;
   if (about)
     void attempt(async (signal) => append(sweepView(await client().call("regalloc.sweep", about, { signal }))));
+};
+part("[name=check]", HTMLButtonElement).onclick = () => {
+  const about = subject;
+  if (!about) return;
+  void attempt(async (signal) =>
+    append(checksView((await client().call("run.check", about, { signal })).functions[0])),
+  );
 };
 document.ondragover = (event) => event.preventDefault();
 document.ondrop = (event) => {

@@ -10,8 +10,8 @@ macro_rules! embedded {
 static VIEWS: [(&str, &str); 12] = embedded!("assets/":
     "dom.js" "focus.js" "frame.js" "listing.js" "passes.js" "plot.js" "pressure.js" "ranges.js" "report.js" "spills.js"
     "summary.js" "sweep.js");
-static WORKBENCH: [(&str, &str); 5] =
-    embedded!("assets/": "index.html" "editor.js" "mird.js" "workbench.js" "workbench.css");
+static WORKBENCH: [(&str, &str); 6] =
+    embedded!("assets/": "index.html" "checks.js" "editor.js" "mird.js" "workbench.js" "workbench.css");
 static EXAMPLES: [(&str, &str); 3] = embedded!("examples/": "attention.mir" "calls.mir" "saxpy.mir");
 static STYLE: [(&str, &str); 1] = embedded!("assets/": "report.css");
 

@@ -64,6 +64,8 @@ test("the views are linked, and work from the keyboard", async (t) => {
   await page.locator(".diff .added").first().waitFor();
   await page.getByRole("button", { name: "Sweep budgets" }).click();
   await page.locator(".sweep .current").waitFor();
+  await page.getByRole("button", { name: "Check" }).click();
+  await page.getByText("The allocation is proved").waitFor();
 });
 
 test("an edit is run again, an error is shown at its line, and names stay text", async (t) => {
