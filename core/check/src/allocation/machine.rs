@@ -8,7 +8,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::cells::{Cell, Span};
+use super::facts::{Fact, PlaceSets, Places};
 use super::program::{FormulaId, Op, Program};
+use super::reach::Reach;
 
 type Value = u32;
 type Set = SmallVec<[u32; 4]>;
@@ -18,34 +20,6 @@ const DEAD: Value = 0;
 /// Every place will do for this value.
 const UNDEFINED: Value = 1;
 const NONE: u32 = u32::MAX;
-
-/// What is true of a variable between two nodes.
-#[derive(Clone, PartialEq, Eq, Default)]
-pub struct Fact {
-    /// Whether any path gives it a value. Otherwise the rest means nothing.
-    pub is_defined: bool,
-    /// The places that hold it, in order.
-    pub places: Set,
-    /// A formula that would give it, and which part of the result it would be.
-    pub recipe: Option<(FormulaId, u32)>,
-}
-
-impl Fact {
-    /// Keeps what `other` agrees with, and says whether that changed anything.
-    pub fn meet(&mut self, other: &Fact) -> bool {
-        if !other.is_defined || self == other {
-            return false;
-        }
-        if !self.is_defined {
-            self.clone_from(other);
-            return true;
-        }
-        let before = (self.places.len(), self.recipe);
-        self.places.retain(|place| other.places.binary_search(place).is_ok());
-        self.recipe = self.recipe.filter(|_| self.recipe == other.recipe);
-        before != (self.places.len(), self.recipe)
-    }
-}
 
 /// A read that finds the wrong value.
 pub struct Mismatch {
@@ -71,6 +45,14 @@ struct Evaluation {
     earlier: u32,
 }
 
+impl Evaluation {
+    /// Whether its inputs still have the values that it used.
+    fn is_current(&self, program: &Program<'_>, arguments: &[Value], values: &[Value]) -> bool {
+        let inputs = program.formula(self.formula).inputs.iter().flat_map(|input| &values[input.indices()]);
+        inputs.zip(&arguments[self.arguments..]).all(|(now, then)| now == then)
+    }
+}
+
 pub struct Machine<'a, 'f> {
     program: &'a Program<'f>,
     values: Vec<Value>,
@@ -88,6 +70,10 @@ pub struct Machine<'a, 'f> {
     /// For each value, the places that hold it at the end of the node.
     holders: Vec<Set>,
     moving: Vec<Set>,
+    reach: Reach,
+    /// For each live variable, its fact on entry to the node. After [`Machine::finish`], at its end.
+    facts: Vec<Fact>,
+    pub sets: PlaceSets,
     /// Work that the length of the node does not bound.
     pub work: usize,
 }
@@ -109,6 +95,9 @@ impl<'a, 'f> Machine<'a, 'f> {
             latest: FxHashMap::default(),
             holders: Vec::new(),
             moving: Vec::new(),
+            reach: Reach::new(program),
+            facts: vec![Fact::UNDEFINED; program.variables.count()],
+            sets: PlaceSets::default(),
             work: 0,
         }
     }
@@ -136,8 +125,7 @@ impl<'a, 'f> Machine<'a, 'f> {
         value == UNDEFINED || self.held[place as usize].contains(&value)
     }
 
-    /// Starts a node with a fact for each live variable.
-    pub fn load(&mut self, live: &[Cell], facts: &[Fact]) {
+    fn clear(&mut self) {
         for variable in self.used_variables.iter_mut().flat_map(|list| list.drain(..)) {
             self.values[variable as usize] = DEAD;
         }
@@ -149,22 +137,48 @@ impl<'a, 'f> Machine<'a, 'f> {
         self.evaluations.clear();
         self.arguments.clear();
         self.latest.clear();
-        let first = self.new_values(UNDEFINED + 1 + live.len() as u32) + UNDEFINED + 1;
-        for ((&variable, fact), own) in live.iter().zip(facts).zip(first..) {
-            // Variables with the same facts share a value, which keeps the sets small.
-            let last = fact.places.first().and_then(|place| self.held[*place as usize].last().copied());
-            let shared = last.filter(|value| facts[(value - first) as usize] == *fact);
-            self.set(variable, if fact.is_defined { shared.unwrap_or(own) } else { UNDEFINED });
-            self.work += fact.places.len();
-            if shared.is_none() {
-                fact.places.iter().for_each(|place| self.place(*place).push(own));
+        self.new_values(UNDEFINED + 1);
+    }
+
+    /// Starts a node with a fact for each live variable.
+    pub fn load(&mut self, live: &[Cell], facts: &[Fact], ops: &[Op]) {
+        self.clear();
+        self.reach.survey(self.program, ops);
+        // The variable that brought each value in.
+        let mut owners = Vec::new();
+        for (&variable, fact) in live.iter().zip(facts) {
+            self.facts[variable as usize] = *fact;
+            if self.reach.consider(self.program, &self.sets, variable, fact) {
+                self.admit(variable, &mut owners);
             }
         }
-        for ((&variable, fact), own) in live.iter().zip(facts).zip(first..) {
-            if let Some((formula, part)) = fact.recipe.filter(|_| self.values[variable as usize] == own) {
-                self.record(formula, 0, part, own, 1);
+        for index in 0..owners.len() {
+            let Some((formula, part)) = self.facts[owners[index] as usize].recipe else { continue };
+            for input in self.program.formula(formula).inputs.iter().flat_map(|input| input.cells()) {
+                if self.values[input as usize] == DEAD && live.binary_search(&input).is_ok() {
+                    self.admit(input, &mut owners);
+                }
             }
+            self.record(formula, 0, part, self.values[owners[index] as usize], 1);
         }
+    }
+
+    /// Gives a live variable a value. Variables with the same fact share one, which keeps the sets small.
+    fn admit(&mut self, variable: Cell, owners: &mut Vec<Cell>) {
+        let fact = self.facts[variable as usize];
+        if fact.places == Places::Any {
+            return self.set(variable, UNDEFINED);
+        }
+        let is_alike = |value: &&Value| self.facts[owners[(**value - UNDEFINED - 1) as usize] as usize] == fact;
+        let first = self.sets.cells(&fact.places).first();
+        if let Some(&shared) = first.and_then(|place| self.held[*place as usize].iter().rev().take(4).find(is_alike)) {
+            return self.set(variable, shared);
+        }
+        let (value, places) = (self.new_values(1), Set::from_slice(self.sets.cells(&fact.places)));
+        owners.push(variable);
+        self.set(variable, value);
+        self.work += places.len();
+        places.into_iter().for_each(|place| self.place(place).push(value));
     }
 
     fn key(&self, formula: FormulaId) -> (u32, Value) {
@@ -197,13 +211,10 @@ impl<'a, 'f> Machine<'a, 'f> {
         cells.zip(self.arguments[evaluation.arguments..].iter().copied())
     }
 
-    /// Whether the inputs of an evaluation still have the values that it used.
-    fn is_current(&self, evaluation: &Evaluation) -> bool {
-        self.arguments(evaluation.formula, evaluation).all(|(variable, value)| self.values[variable as usize] == value)
-    }
-
     fn compute(&mut self, to: Span, formula: FormulaId, step: usize) {
-        let is_same = |it: &&Evaluation| it.formula == formula && it.len == to.len && self.is_current(it);
+        let is_same = |it: &&Evaluation| {
+            it.formula == formula && it.len == to.len && it.is_current(self.program, &self.arguments, &self.values)
+        };
         let known = self.evaluations_under(self.key(formula)).take(4).find(is_same).map(|it| it.first_value);
         let first = known.unwrap_or_else(|| {
             let first = self.new_values(to.len);
@@ -322,20 +333,25 @@ impl<'a, 'f> Machine<'a, 'f> {
         for &place in self.used_places.iter().flatten() {
             self.held[place as usize].iter().for_each(|value| self.holders[*value as usize].push(place));
         }
-        for places in self.holders.iter_mut().filter(|places| places.len() > 1) {
-            places.sort_unstable();
-            places.dedup();
+        let mut ends = vec![None; self.sources.len()];
+        for &variable in self.used_variables.iter().flatten().filter(|variable| self.reach.includes(**variable)) {
+            let value = self.values[variable as usize];
+            self.facts[variable as usize] = *ends[value as usize].get_or_insert_with(|| {
+                let source = self.evaluations.get(self.sources[value as usize] as usize);
+                let evaluation = source.filter(|it| it.is_current(self.program, &self.arguments, &self.values));
+                let holders = &mut self.holders[value as usize];
+                holders.sort_unstable();
+                holders.dedup();
+                Fact {
+                    places: if value == UNDEFINED { Places::Any } else { self.sets.intern(holders) },
+                    recipe: evaluation.map(|it| (it.formula, it.first_part + (value - it.first_value))),
+                }
+            });
         }
     }
 
-    /// What is true of a variable at the end of the node.
+    /// What is true of a live variable at the end of the node.
     pub fn fact(&self, variable: Cell) -> Fact {
-        let value = self.values[variable as usize];
-        let evaluation = self.evaluations.get(self.sources[value as usize] as usize).filter(|it| self.is_current(it));
-        Fact {
-            is_defined: value != UNDEFINED,
-            places: Set::from_slice(&self.holders[value as usize]),
-            recipe: evaluation.map(|it| (it.formula, it.first_part + (value - it.first_value))),
-        }
+        self.facts[variable as usize]
     }
 }

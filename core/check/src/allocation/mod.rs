@@ -9,12 +9,14 @@
 
 mod cells;
 mod decode;
+mod facts;
 mod flow;
 mod liveness;
 mod machine;
 mod pairing;
 mod parking;
 mod program;
+mod reach;
 mod shape;
 mod trace;
 

@@ -5,7 +5,8 @@ use mird_report::Fault;
 use rustc_hash::FxHashSet;
 
 use super::cells::Cell;
-use super::flow::Flow;
+use super::facts::Places;
+use super::flow::{Edge, Flow};
 use super::machine::Mismatch;
 use super::parking::Sleep;
 use super::program::Op;
@@ -113,12 +114,15 @@ impl<'a> Flow<'a, '_> {
             let Some(facts) = self.entries[previous].as_deref().filter(|_| !seen.contains(&(previous, claim))) else {
                 return false;
             };
-            self.machine.load(&self.liveness.live_in[previous], facts);
+            self.machine.load(&self.liveness.live_in[previous], facts, self.program.ops_of(previous));
             let ran = self.machine.run(self.program.ops_of(previous)).is_ok();
             self.machine.finish();
-            let fact = claim.variable.map(|variable| self.fact(variable, node, sleep));
-            ran && fact.is_none_or(|fact| fact.is_defined && !fact.places.contains(&claim.place))
-                && seen.insert((previous, claim))
+            let fact = claim
+                .variable
+                .map(|variable| Edge::new(self.program, self.liveness, node, sleep).carry(&mut self.machine, variable));
+            ran && fact.is_none_or(|fact| {
+                fact.places != Places::Any && !self.machine.sets.cells(&fact.places).contains(&claim.place)
+            }) && seen.insert((previous, claim))
         })
     }
 }

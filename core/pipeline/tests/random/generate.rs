@@ -119,13 +119,19 @@ impl Generator {
         }
     }
 
+    /// A dword to overwrite. It is part of a tuple, since a live range must not fall apart.
+    fn target(&mut self, is_vector: bool) -> String {
+        std::iter::repeat_with(|| self.dword(is_vector)).find(|name| name.contains(".sub")).unwrap()
+    }
+
     fn prologue(&mut self) {
         let (vector, scalar) = (self.register(), self.register());
         emit!(self, "%{vector}:vgpr_32 = COPY $vgpr0");
         emit!(self, "%{scalar}:sgpr_32 = COPY $sgpr4");
-        for is_vector in (0..self.random.u32(16..36)).map(|index| index % 2 == 0) {
+        for (index, is_vector) in (0..self.random.u32(16..36)).map(|index| (index, index % 2 == 0)) {
             let (number, dwords) =
                 (self.register(), self.random.choice([1, 1, 2, 4, if is_vector { 3 } else { 8 }]).unwrap());
+            let dwords = if index < 2 { 2 } else { dwords };
             let class = match (is_vector, dwords) {
                 (true, 1) => "vgpr_32".into(),
                 (true, _) => format!("vreg_{}", 32 * dwords),
@@ -163,7 +169,8 @@ impl Generator {
     }
 
     fn operation(&mut self) {
-        let [v, w, x, s, t, u] = [true, true, true, false, false, false].map(|is_vector| self.dword(is_vector));
+        let [v, s] = [true, false].map(|is_vector| self.target(is_vector));
+        let [w, x, t, u] = [true, true, false, false].map(|is_vector| self.dword(is_vector));
         match self.random.u8(..8) {
             0 | 1 => emit!(self, "{v} = V_ADD_U32_e32 {w}, {x}, implicit $exec"),
             2 => emit!(self, "{v} = V_XOR_B32_e32 {s}, {x}, implicit $exec"),
@@ -180,7 +187,7 @@ impl Generator {
 
     fn call(&mut self) {
         self.has_calls = true;
-        let (target, argument, result) = (self.register(), self.dword(true), self.dword(true));
+        let (target, argument, result) = (self.register(), self.dword(true), self.target(true));
         let adjust = "0, 0, implicit-def dead $scc, implicit-def $sgpr32, implicit $sgpr32";
         emit!(self, "ADJCALLSTACKUP {adjust}");
         emit!(self, "%{target}:sreg_64 = S_GETPC_B64");
@@ -196,7 +203,7 @@ impl Generator {
     fn whole_wave_region(&mut self) {
         let ((saved, new_saved), exec) = (self.mask(), self.exec());
         let [input, first, second, output] = [(); 4].map(|()| self.register());
-        let (from, to) = (self.dword(true), self.dword(true));
+        let (from, to) = (self.dword(true), self.target(true));
         emit!(self, "%{input}:vgpr_32 = COPY {from}");
         emit!(self, "{new_saved} = ENTER_STRICT_WWM -1, implicit-def $exec, implicit-def $scc, implicit $exec");
         emit!(self, "%{first}:vgpr_32 = V_SET_INACTIVE_B32 0, %{input}, 0, 0, {saved}, implicit $exec");

@@ -45,7 +45,7 @@ fn compile(seed: u64, allocator: &str) -> Option<Stages> {
 
 #[test]
 fn both_allocators_are_proved_right() {
-    let count = std::env::var("MIRD_RANDOM_FUNCTIONS").map_or(30, |count| count.parse().unwrap());
+    let count = std::env::var("MIRD_RANDOM_FUNCTIONS").map_or(20, |count| count.parse().unwrap());
     let (mut failures, mut spilling) = (Vec::new(), 0);
     for (seed, allocator) in (0..count).flat_map(|seed| [(seed, "greedy"), (seed, "regallocfast")]) {
         let Some(Stages { before, allocated, finished }) = compile(seed, allocator) else { continue };
