@@ -1,7 +1,7 @@
 //! Says why a register could not be allocated.
 
 use mird_analysis::PassError;
-use mird_mir::VReg;
+use mird_mir::{Inst, VReg};
 use mird_target::UnitSet;
 
 use super::work::Work;
@@ -12,9 +12,16 @@ const MAX_VALUES_NAMED: usize = 16;
 /// and the values that compete for it there.
 pub fn error(work: &Work, reg: VReg) -> PassError {
     let (f, class) = (&*work.f, work.f.class(reg));
-    let Some(inst) =
-        f.ref_insts(reg).min_by_key(|inst| (!f.inst(*inst).is_inline_asm(), f.inst(*inst).origin().is_none()))
-    else {
+    // The instruction that needs the most registers at once is the likeliest cause, and a reload never is.
+    let demand = |inst: &Inst| {
+        let inst = f.inst(*inst);
+        (
+            inst.is_inline_asm(),
+            !inst.desc().is_spill(),
+            inst.regs().filter(|(_, operand)| operand.reg.is_virtual()).count(),
+        )
+    };
+    let Some(inst) = f.ref_insts(reg).max_by_key(demand) else {
         return PassError::new(format!("ran out of registers of class {}", class.name()));
     };
     let order = work.orders.get(class);
