@@ -247,6 +247,7 @@ impl Function {
     pub fn reserve(&mut self, insts: usize, operands: usize) {
         self.insts.reserve(insts);
         self.nodes.reserve(insts);
+        self.memory.reserve(insts / 2);
         self.operands.reserve(operands);
         self.uses.reserve(operands);
     }

@@ -109,7 +109,7 @@ impl Job<'_> {
         // This thread has a warm heap, so it takes part. That fails only if a pool exists already.
         let _ = rayon::ThreadPoolBuilder::new().use_current_thread().build_global();
         let held = members.par_iter().with_max_len(1).map(|member| {
-            let mut mir = String::with_capacity(member.range.len() + member.range.len() / 2);
+            let mut mir = String::with_capacity(4 * member.range.len());
             (self.compile(member, &mut |piece| mir.push_str(piece)), mir)
         });
         let (outcomes, texts): (Vec<_>, Vec<_>) = held.unzip();

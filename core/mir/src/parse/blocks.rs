@@ -91,7 +91,8 @@ pub(super) fn reference(scope: &Scope, cursor: &mut Cursor<'_>) -> Result<Block>
 pub(super) fn fill(scope: &mut Scope, reader: &mut instruction::Reader, blocks: &[(Block, Cursor<'_>)]) -> Result<()> {
     // Printed MIR has about this many bytes for each instruction and operand.
     let bytes: usize = blocks.iter().map(|(_, cursor)| cursor.rest().len()).sum();
-    scope.f.reserve(bytes / 64, bytes / 12);
+    // With room for what passes add: memory that is never touched costs nothing, and growing copies everything.
+    scope.f.reserve(bytes / 16, bytes / 3);
     for &(block, mut cursor) in blocks {
         let lists_successors = lists(scope, block, &mut cursor)?;
         instructions(scope, reader, block, &mut cursor)?;
