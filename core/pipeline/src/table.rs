@@ -117,7 +117,6 @@ pub struct Pass {
     pub(crate) takes_generic: bool,
 }
 
-#[allow(dead_code)]
 impl Pass {
     const fn new(name: &'static str, run: fn(&mut Function, &mut Context) -> PassResult) -> Pass {
         let none = Properties::empty();

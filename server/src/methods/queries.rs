@@ -115,13 +115,16 @@ impl Handle for ResourcesQuery {
     }
 }
 
+/// One function in one of two runs.
+type Side = (Option<Resources>, Arc<Allocation>);
+
 impl Handle for RunCompare {
     async fn handle(self, service: &Service) -> Result<Comparison> {
         let jobs = [
             service.job_of_run(&self.session, &self.before).await?,
             service.job_of_run(&self.session, &self.after).await?,
         ];
-        let mut sides: BTreeMap<String, [(Option<Resources>, Arc<Allocation>); 2]> = BTreeMap::new();
+        let mut sides: BTreeMap<String, [Side; 2]> = BTreeMap::new();
         for (side, job) in jobs.iter().enumerate() {
             let outcomes =
                 service.compile(job, &job.selected, Needs { reports: true, callees: true }, &|_, _| {}).await?;
