@@ -38,13 +38,26 @@ pub fn after_prologue(f: &Function, at: At) -> At {
 
 /// The first place from `at` on where code for `value` may go, past debug instructions too.
 pub fn after_prologue_and_debug(f: &Function, at: At, value: Reg) -> At {
-    f.skip_while(at, |inst| {
+    let is_skipped = |inst: InstRef<'_>| {
         inst.is_phi()
             || inst.is_position()
             || inst.is_debug()
             || inst.opcode() == op::PSEUDO_PROBE
             || is_block_prologue(inst, value)
-    })
+    };
+    let at = f.skip_while(at, is_skipped);
+    if value.is_none() || is_sgpr(f, value) || is_whole_wave_reg(f, value) {
+        return at;
+    }
+    // llc ends the prologue at a rematerialized scalar constant, and so puts vector code before the EXEC restore.
+    let is_constant =
+        |inst: InstRef<'_>| inst.desc().is_move_immediate() && inst.desc().is_salu() && !inst.modifies(reg::EXEC);
+    let next = f.skip_while(at, |inst| is_constant(inst) || (is_skipped(inst) && !inst.modifies(reg::EXEC)));
+    let restores_exec = |inst: InstRef<'_>| {
+        matches!(inst.opcode(), op::S_OR_B32 | op::S_OR_B64 | op::S_OR_SAVEEXEC_B32 | op::S_OR_SAVEEXEC_B64)
+            && inst.modifies(reg::EXEC)
+    };
+    if next.inst().is_some_and(|inst| restores_exec(f.inst(inst))) { f.skip_while(next, is_skipped) } else { at }
 }
 
 /// Whether the scheduler must move nothing across this instruction.

@@ -111,6 +111,7 @@ impl<'f> Cells<'f> {
     }
 
     /// The cells that an operand names. `$noreg` has none, and a register of no known size gives `None`.
+    #[inline]
     pub fn operand(&self, operand: RegOperand) -> Option<Span> {
         let whole = match (operand.virt(), operand.phys()) {
             (Some(reg), _) => Some(self.vregs[reg.0 as usize]).filter(|span| span.len > 0)?,
@@ -169,6 +170,7 @@ impl<'f> Cells<'f> {
     }
 
     /// The register unit that a cell is in.
+    #[inline]
     pub fn unit(&self, cell: Cell) -> Option<usize> {
         Some(self.owner(cell) as usize).filter(|unit| *unit < NUM_UNITS)
     }

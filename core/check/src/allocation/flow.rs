@@ -44,7 +44,7 @@ pub fn solve(program: &Program<'_>, liveness: &Liveness, sleeps: &[Sleep], budge
         if program.nodes[node].successors.is_empty() {
             continue;
         }
-        flow.machine.finish();
+        flow.machine.finish(&liveness.crosses);
         budget.keep(std::mem::take(&mut flow.machine.sets.growth) / 4)?;
         let first_sleep = sleeps.partition_point(|sleep| sleep.from < node);
         let lane_edges = sleeps[first_sleep..].iter().take_while(|it| it.from == node).map(|it| (it.to, Some(it)));

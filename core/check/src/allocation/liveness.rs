@@ -9,7 +9,9 @@ use crate::outcome::{Budget, Outcome};
 pub struct Liveness {
     /// For each node, the variables that are live on entry, in order.
     pub live_in: Vec<Vec<Cell>>,
-    /// Each variable with each node that writes it, in order.
+    /// For each variable, whether it is live on entry to any node.
+    pub crosses: Vec<bool>,
+    /// Each of those with each node that writes it, in order.
     writes: Vec<(Cell, u32)>,
 }
 
@@ -49,8 +51,11 @@ impl Liveness {
             }
         }
         reads.sort_unstable();
+        let mut crosses = vec![false; last.len()];
+        reads.iter().for_each(|(cell, _)| crosses[*cell as usize] = true);
+        writes.retain(|(cell, _)| crosses[*cell as usize]);
         writes.sort_unstable();
-        let mut liveness = Liveness { live_in: vec![Vec::new(); count], writes };
+        let mut liveness = Liveness { live_in: vec![Vec::new(); count], crosses, writes };
         liveness.spread(program, &reads, budget)?;
         Ok(liveness)
     }
@@ -76,7 +81,7 @@ impl Liveness {
         Ok(())
     }
 
-    /// The nodes that write a variable.
+    /// The nodes that write a variable that crosses between nodes.
     pub fn writers(&self, cell: Cell) -> impl Iterator<Item = usize> {
         let start = self.writes.partition_point(|write| write.0 < cell);
         self.writes[start..].iter().take_while(move |write| write.0 == cell).map(|write| write.1 as usize)

@@ -143,7 +143,7 @@ impl<'a, 'f> Machine<'a, 'f> {
     /// Starts a node with a fact for each live variable.
     pub fn load(&mut self, live: &[Cell], facts: &[Fact], ops: &[Op]) {
         self.clear();
-        self.reach.survey(self.program, ops);
+        self.reach.survey(self.program, ops, live.len());
         // The variable that brought each value in.
         let mut owners = Vec::new();
         for (&variable, fact) in live.iter().zip(facts) {
@@ -326,15 +326,16 @@ impl<'a, 'f> Machine<'a, 'f> {
         }
     }
 
-    /// Ends a node, so that [`Machine::fact`] may be asked.
-    pub fn finish(&mut self) {
+    /// Ends a node, so that [`Machine::fact`] may be asked about the variables that cross to others.
+    pub fn finish(&mut self, crosses: &[bool]) {
         self.holders.clear();
         self.holders.resize_with(self.sources.len(), Set::new);
+        let is_wanted = |variable: &&Cell| crosses[**variable as usize] && self.reach.includes(**variable);
         for &place in self.used_places.iter().flatten() {
             self.held[place as usize].iter().for_each(|value| self.holders[*value as usize].push(place));
         }
         let mut ends = vec![None; self.sources.len()];
-        for &variable in self.used_variables.iter().flatten().filter(|variable| self.reach.includes(**variable)) {
+        for &variable in self.used_variables.iter().flatten().filter(is_wanted) {
             let value = self.values[variable as usize];
             self.facts[variable as usize] = *ends[value as usize].get_or_insert_with(|| {
                 let source = self.evaluations.get(self.sources[value as usize] as usize);

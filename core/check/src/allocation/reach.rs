@@ -33,7 +33,8 @@ pub struct Reach {
     /// The sets of several places that have been looked at, and those among them that the node touches.
     known_sets: Marks,
     touched_sets: Marks,
-    has_call: bool,
+    /// Whether every variable counts as reached: the node has a call, or is too long to be worth a survey.
+    is_total: bool,
 }
 
 impl Reach {
@@ -47,13 +48,16 @@ impl Reach {
             shapes: Marks::default(),
             known_sets: Marks::default(),
             touched_sets: Marks::default(),
-            has_call: false,
+            is_total: false,
         }
     }
 
     /// Turns to the node with these steps.
-    pub fn survey(&mut self, program: &Program<'_>, ops: &[Op]) {
-        (self.stamp, self.has_call) = (self.stamp + 1, false);
+    pub fn survey(&mut self, program: &Program<'_>, ops: &[Op], live: usize) {
+        (self.stamp, self.is_total) = (self.stamp + 1, ops.len() > live);
+        if self.is_total {
+            return;
+        }
         let (stamp, none) = (self.stamp, Span::default());
         for op in ops {
             let (read, written, places) = match *op {
@@ -73,8 +77,8 @@ impl Reach {
                 Op::Read { variables, .. } => (variables, none, [none; 2]),
                 Op::Write { variables, places, .. } => (none, variables, [places, none]),
                 Op::Call { .. } => {
-                    self.has_call = true;
-                    continue;
+                    self.is_total = true;
+                    return;
                 }
             };
             self.variables.mark(read, stamp);
@@ -86,6 +90,9 @@ impl Reach {
 
     /// Whether the node has to do with a live variable. [`Reach::includes`] remembers the answer.
     pub fn consider(&mut self, program: &Program<'_>, sets: &PlaceSets, variable: Cell, fact: &Fact) -> bool {
+        if self.is_total {
+            return true;
+        }
         let stamp = self.stamp;
         let is_touched = |place: &Cell| self.places.has(*place, stamp);
         let touches_places = match fact.places {
@@ -105,7 +112,7 @@ impl Reach {
                     || formula.inputs.iter().any(|it| self.written.0[it.indices()].contains(&stamp))
             })
         };
-        let is_reached = self.has_call || touches_places || self.includes(variable) || touches_recipe();
+        let is_reached = touches_places || self.includes(variable) || touches_recipe();
         if is_reached {
             self.variables.add(variable, stamp);
         }
@@ -114,6 +121,6 @@ impl Reach {
 
     /// Whether the node decides the variable's fact.
     pub fn includes(&self, variable: Cell) -> bool {
-        self.variables.has(variable, self.stamp)
+        self.is_total || self.variables.has(variable, self.stamp)
     }
 }

@@ -116,7 +116,7 @@ impl<'a> Flow<'a, '_> {
             };
             self.machine.load(&self.liveness.live_in[previous], facts, self.program.ops_of(previous));
             let ran = self.machine.run(self.program.ops_of(previous)).is_ok();
-            self.machine.finish();
+            self.machine.finish(&self.liveness.crosses);
             let fact = claim
                 .variable
                 .map(|variable| Edge::new(self.program, self.liveness, node, sleep).carry(&mut self.machine, variable));

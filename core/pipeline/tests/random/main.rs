@@ -16,6 +16,9 @@ use mird_report::Verdict;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
+/// Seeds on which llc 22 loses spilled SGPRs (the first two), and spills before an EXEC restore.
+const MISCOMPILED_BY_LLC: [u64; 3] = [58, 212, 247];
+
 /// One function before allocation, after it, and after `prologepilog`.
 struct Stages {
     before: Function,
@@ -47,7 +50,8 @@ fn compile(seed: u64, allocator: &str) -> Option<Stages> {
 fn both_allocators_are_proved_right() {
     let count = std::env::var("MIRD_RANDOM_FUNCTIONS").map_or(20, |count| count.parse().unwrap());
     let (mut failures, mut spilling) = (Vec::new(), 0);
-    for (seed, allocator) in (0..count).flat_map(|seed| [(seed, "greedy"), (seed, "regallocfast")]) {
+    let runs = (0..count).flat_map(|seed| [(seed, "greedy"), (seed, "regallocfast")]);
+    for (seed, allocator) in runs.chain(MISCOMPILED_BY_LLC.map(|seed| (seed, "greedy"))) {
         let Some(Stages { before, allocated, finished }) = compile(seed, allocator) else { continue };
         spilling += u64::from(allocated.info.has_spilled_vgprs && allocated.info.has_spilled_sgprs);
         let checks = [mird_check::allocation(&before, &allocated, &NEVER), mird_check::frame(&finished, &NEVER)];

@@ -134,7 +134,12 @@ impl Rewriter<'_, '_, '_> {
         }
         self.drop_stores_of(source, value);
         let work = &*self.spill.work;
-        let at_top = || after_prologue_and_debug(work.f, work.f.start(block), source.into());
+        let at_top = || {
+            let (start, end) =
+                (work.f.start(block), after_prologue_and_debug(work.f, work.f.start(block), source.into()));
+            // A whole-wave copy counts as prologue. llc stores after it, where the value is dead, and loses its defs.
+            if work.f.insts_between(start, end).any(|inst| inst == copy) { copy.into() } else { end }
+        };
         self.store(source, false, work.live.indexes.inst_at(def).map_or_else(at_top, |def| work.f.after(def)), copy)?;
         let f = &mut *self.spill.work.f;
         mird_isa::set_flag_where(f, copy, RegFlags::DEAD, true, |operand| operand.is_def() && !operand.is_implicit());
