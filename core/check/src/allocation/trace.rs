@@ -90,10 +90,10 @@ impl<'a> Flow<'a, '_> {
                         return Some((format!("what a call left in {}", program.places.name(claim.place)), inst));
                     }
                 }
-                Op::Compute { to, .. } | Op::Invent { to } | Op::Write { variables: to, .. } => {
-                    if variable.is_some_and(|variable| to.cells().contains(&variable)) {
-                        claim.variable = None;
-                    }
+                Op::Compute { to, .. } | Op::Invent { to } | Op::Write { variables: to, .. }
+                    if variable.is_some_and(|variable| to.cells().contains(&variable)) =>
+                {
+                    claim.variable = None;
                 }
                 _ => {}
             }
