@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs mird's checker on llc 22's own output for the allocation suites of the conformance corpus.
 
-It fails if under 97% of the functions are proved in either form. With --benchmark, it times the checker against
+It fails if too few of the functions are proved in either form. With --benchmark, it times the checker against
 llc's allocation instead.
 """
 
@@ -24,7 +24,6 @@ from pathlib import Path
 from reports import MIRD, run
 
 SUITES = ["alloc-O0", "alloc-O3", "alloc-tight", "kernels-O0", "kernels-O3"]
-LEAST_PROVED = 0.97
 NOT_ALLOCATION = re.compile(r"Total|MIR Printing|Verifier|Free MachineFunction")
 RUNS = 3
 
@@ -114,7 +113,7 @@ def benchmark(samples: list[Sample]) -> bool:
     return passed
 
 
-def measure(samples: list[Sample]) -> bool:
+def measure(samples: list[Sample], least: float) -> bool:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         counts = Counter(verdict for found in pool.map(verdicts, samples) for verdict in found)
     passed = True
@@ -122,7 +121,7 @@ def measure(samples: list[Sample]) -> bool:
         proved, faulty, undecided = (counts[form, verdict] for verdict in ("proved", "faulty", "undecided"))
         share = proved / (proved + faulty + undecided)
         print(f"{form:12} {proved} proved ({share:.2%}), {faulty} faulty, {undecided} undecided")
-        passed &= share >= LEAST_PROVED
+        passed &= 100 * share >= least
     return passed
 
 
@@ -130,10 +129,11 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("conformance", type=Path)
     parser.add_argument("--every", type=int, default=1, metavar="N", help="only one case in N")
+    parser.add_argument("--least", type=float, default=97, metavar="PERCENT", help="the share to prove")
     parser.add_argument("--benchmark", action="store_true", help="compare the checker's time with llc's")
     options = parser.parse_args()
     samples = list(load(options.conformance.resolve(), options.every))
-    return int(not (benchmark if options.benchmark else measure)(samples))
+    return int(not (benchmark(samples) if options.benchmark else measure(samples, options.least)))
 
 
 if __name__ == "__main__":

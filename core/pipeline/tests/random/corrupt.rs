@@ -7,8 +7,10 @@ use fastrand::Rng;
 use mird_mir::{Function, Inst, InstRef, ObjectKind, Operand};
 use mird_target::{PhysReg, RegFile, op};
 
-/// The kinds of damage. Each gives `None` where it does not apply.
-pub const KINDS: [fn(&mut Function, Inst, &mut Rng) -> Option<()>; 3] = [other_register, other_slot, drop_spill_code];
+/// Damages one instruction, or gives `None` if it does not apply there.
+type Damage = fn(&mut Function, Inst, &mut Rng) -> Option<()>;
+
+pub const KINDS: [Damage; 3] = [other_register, other_slot, drop_spill_code];
 
 fn is_numbered(reg: &PhysReg) -> bool {
     matches!(reg.file(), RegFile::Sgpr | RegFile::Vgpr)
