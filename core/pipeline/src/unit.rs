@@ -35,7 +35,8 @@ impl Unit {
     pub fn open(text: Arc<String>, target: &Target) -> Result<Unit, Error> {
         let mut lines = text.trim_start_matches('\u{feff}').lines();
         let is_ir = !lines.any(|line| line.starts_with("---") || line.starts_with('#') || is_name_key(line));
-        let source = if is_ir { Source::open_ir(text, target)? } else { Source::open(text, target)? };
+        let source = if is_ir { Source::open_ir(text.clone(), target) } else { Source::open(text.clone(), target) };
+        let source = source.map_err(|error| with_hint(error, &text))?;
         Ok(Unit { members: members(&source), source, is_ir })
     }
 
@@ -61,6 +62,7 @@ impl Unit {
                 (Some(document), _) => self.source.parse_function(document),
                 (None, global) => self.source.empty_function(global.expect("a member has a document or IR")),
             };
+            let parsed = parsed.map_err(|error| with_hint(error, &self.source.text()[member.range.clone()]));
             let mut f =
                 parsed.map_err(|error| Failure::input(error.message, error.offset.checked_sub(member.range.start)))?;
             f.reserved = mird_isa::reserved_units(&f);
@@ -88,6 +90,14 @@ impl Unit {
         let end = if ir.ends_with('\n') || ir.is_empty() { "...\n" } else { "\n...\n" };
         vec!["--- |\n".into(), ir, end.into()]
     }
+}
+
+/// Points out a likely cause of a syntax error that cannot be seen on the screen.
+fn with_hint(mut error: Error, text: &str) -> Error {
+    if text.contains('\u{a0}') {
+        error.message += "; the text has no-break spaces (U+00A0), as pasting from a web page can leave";
+    }
+    error
 }
 
 fn is_name_key(line: &str) -> bool {

@@ -79,6 +79,9 @@ impl Compilation {
         let read =
             if name == "-" { std::io::stdin().read_to_end(&mut bytes).map(|_| bytes) } else { std::fs::read(file) };
         let bytes = read.map_err(|error| unreadable(&error))?;
+        if bytes.trim_ascii().is_empty() {
+            return Err(failure(format!("{name} is empty")));
+        }
         let (text, bitcode) = match mird_ir::Module::refuse_bitcode(&bytes) {
             Ok(()) => (Some(String::from_utf8(bytes).map_err(|error| unreadable(&error))?), None),
             Err(_) => (None, Some(base64::prelude::BASE64_STANDARD.encode(bytes))),

@@ -62,3 +62,14 @@ fn mirds_own_allocation_is_checked() {
     assert!(run(["check", "--compile"]).starts_with("saxpy: proved"));
     assert_eq!(run(["gate", "--check"]), "0 of 1 function over\n");
 }
+
+#[test]
+fn an_empty_file_or_one_with_no_break_spaces_is_refused_with_the_cause() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    for (text, cause) in [("\n".into(), "is empty"), (example("saxpy.ll").replace(' ', "\u{a0}"), "no-break spaces")] {
+        std::fs::write(&file, text).unwrap();
+        let output = mird().arg("gate").arg(file.path()).output().unwrap();
+        assert_eq!(output.status.code(), Some(1));
+        assert!(String::from_utf8_lossy(&output.stdout).contains(cause), "{output:?}");
+    }
+}
