@@ -77,10 +77,3 @@ def generated(shape: Callable[[int], str], size: int) -> Path:
         command = ["llc-22", *TARGET, "-stop-before=detect-dead-lanes", "-o", str(path)]
         subprocess.run(command, input=shape(size), text=True, check=True)
     return path
-
-
-def attention_from_ir(path: Path) -> Path:
-    """Writes the IR of the attention example, taken from its MIR, to a file."""
-    text = (EXAMPLES / "attention.mir").read_text()
-    path.write_text(text[text.index("\n") : text.index("\n...\n")])
-    return path

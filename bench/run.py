@@ -12,7 +12,6 @@ import itertools
 import os
 import statistics
 import subprocess
-import tempfile
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -164,25 +163,24 @@ class Bench:
             module.run(include=[])
 
         yield ["Job", "llc", "mird", "Ratio"]
-        with tempfile.NamedTemporaryFile(suffix=".ll") as ir:
-            jobs = {
-                "A small function": (
-                    self.time(lambda: llc(*SPAN, small)),
-                    self.time(lambda: call("pipeline.run", text=unseen(text)), repeats=10),
-                ),
-                "A real kernel again, without its MIR": (
-                    self.time(lambda: llc(*SPAN, typical)),
-                    self.time(lambda: kernel.run(include=[]), repeats=10),
-                ),
-                "One function edited of 200": (
-                    self.time(lambda: llc(*SPAN, many)),
-                    self.time(edit_and_run, repeats=10),
-                ),
-                "A sweep of 8 budgets, beside 8 builds from IR": (
-                    8 * self.time(lambda: llc(inputs.attention_from_ir(Path(ir.name)))),
-                    self.time(kernel.query("regalloc.sweep"), kernel.open_and_run),
-                ),
-            }
+        jobs = {
+            "A small function": (
+                self.time(lambda: llc(*SPAN, small)),
+                self.time(lambda: call("pipeline.run", text=unseen(text)), repeats=10),
+            ),
+            "A real kernel again, without its MIR": (
+                self.time(lambda: llc(*SPAN, typical)),
+                self.time(lambda: kernel.run(include=[]), repeats=10),
+            ),
+            "One function edited of 200": (
+                self.time(lambda: llc(*SPAN, many)),
+                self.time(edit_and_run, repeats=10),
+            ),
+            "A sweep of 8 budgets, beside 8 builds from IR": (
+                8 * self.time(lambda: llc(EXAMPLES / "attention.ll")),
+                self.time(kernel.query("regalloc.sweep"), kernel.open_and_run),
+            ),
+        }
         yield from ([job, theirs, ours, f"{theirs / ours:.0f}x"] for job, (theirs, ours) in jobs.items())
 
     def latency(self) -> Iterator[Row]:

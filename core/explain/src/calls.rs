@@ -15,7 +15,6 @@ pub struct Calls {
     pub callees: Vec<Arc<str>>,
     /// It calls through a pointer, or a function that the module only declares.
     pub has_unknown: bool,
-    pub(crate) has_any: bool,
     pub(crate) may_recurse: bool,
 }
 
@@ -34,7 +33,6 @@ impl Calls {
     pub fn of(f: &Function) -> Calls {
         let mut found = Calls::default();
         for global in calls(f).map(callee) {
-            found.has_any = true;
             found.has_unknown |= global.is_none();
             let Some(global) = global else { continue };
             found.may_recurse |=

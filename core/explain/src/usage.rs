@@ -61,7 +61,9 @@ pub(crate) struct Allowance {
 
 /// One more than the highest register of each file that an instruction names.
 pub(crate) fn highest_registers(f: &Function) -> RegisterCounts {
-    let mut used = RegisterCounts::default();
+    // A pair that is kept for long branches is named only once they are expanded.
+    let sgprs = f.info.long_branch_reserved_reg.map_or(0, |pair| pair.index() + 2);
+    let mut used = RegisterCounts { sgprs, ..RegisterCounts::default() };
     let has_calls = f.frame.has_calls || f.frame.has_tail_call;
     for inst in f.all_insts().map(|inst| f.inst(inst)).filter(|inst| !inst.is_debug()) {
         if matches!(inst.opcode(), op::SI_RETURN | op::SI_WHOLE_WAVE_FUNC_RETURN) {
@@ -125,7 +127,7 @@ fn own_demand(f: &Function, calls: &Calls, assumes_stack: bool) -> Demand {
     let assumed = if is_dynamic && assumes_stack { ASSUMED_DYNAMIC_BYTES } else { 0 };
     Demand {
         registers: highest_registers(f),
-        uses_vcc: calls.has_any || names(reg::VCC, &|_, _| true),
+        uses_vcc: calls.has_unknown || mird_isa::PhysUsage::of(f).is_used(reg::VCC),
         uses_flat_scratch: if calls.has_unknown { f.subtarget.has_flat_address_space() } else { uses_flat_scratch },
         scratch_bytes: f.frame.stack_size.saturating_add(realignment + assumed),
         has_dynamic_stack: is_dynamic || calls.has_unknown || calls.may_recurse,

@@ -33,8 +33,8 @@ fn facts(scope: &mut Scope, fields: &mut Fields<'_>) -> Result<()> {
     frame.has_patch_point = fields.get("hasPatchPoint")?;
     frame.stack_size = fields.get("stackSize")?;
     frame.offset_adjustment = fields.get("offsetAdjustment")?;
-    frame.max_align = frame.max_align.max(fields.get("maxAlignment")?);
-    frame.written_max_align = frame.max_align;
+    frame.written_max_align = fields.get("maxAlignment")?;
+    frame.max_align = frame.max_align.max(frame.written_max_align);
     frame.adjusts_stack = fields.get("adjustsStack")?;
     frame.has_calls = fields.get("hasCalls")?;
     frame.max_call_frame_size =
