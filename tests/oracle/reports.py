@@ -114,10 +114,12 @@ def pressure(kernel: Kernel) -> Iterator[Finding]:
     for function in mird("explain", kernel.mir)["functions"]:
         rows = re.findall(r"^ +(\d+) +(\d+) +(?!DBG_)\S", bodies[function["name"]], re.M)
         ours = function["pressure"]
+        # llc prints one vector column: the fuller of the two files.
+        vector = map(max, ours["vgprs"], ours["agprs"])
         yield (
             function["name"],
             [(int(s), int(v)) for s, v in rows],
-            list(zip(ours["sgprs"], ours["vgprs"], strict=False)),
+            list(zip(ours["sgprs"], vector, strict=True)),
         )
 
 

@@ -44,8 +44,7 @@ impl Trace {
     pub fn spill_cost(&self) -> f64 {
         self.accesses()
             .filter(|(code, _)| saved_register(&self.after, code).is_none())
-            .map(|(_, access)| cost(&access))
-            .sum()
+            .fold(0.0, |total, (_, access)| total + cost(&access))
     }
 
     fn accesses(&self) -> impl Iterator<Item = (&SpillCode, SpillAccess)> {

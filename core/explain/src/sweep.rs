@@ -27,7 +27,7 @@ impl SweepSetting {
     }
 }
 
-/// A function taken as far as the scheduler or, failing that, the allocator.
+/// A function taken up to the first pass that looks at its budget: the coalescer, the scheduler or the allocator.
 pub struct SweepStart {
     function: Function,
     analyses: Analyses,
@@ -38,7 +38,10 @@ impl SweepStart {
     /// Runs the steps that all points share.
     pub fn new(mut function: Function, plan: &Plan, cx: &mut Context) -> Result<SweepStart, Failure> {
         let shared = &plan.steps[..plan.steps_before_allocation()];
-        let steps_done = shared.iter().take_while(|step| step.pass.name != "machine-scheduler").count();
+        let steps_done = shared
+            .iter()
+            .take_while(|step| !matches!(step.pass.name, "register-coalescer" | "machine-scheduler"))
+            .count();
         plan.run_steps(0..steps_done, &mut function, cx, |_, _, _| {})?;
         Ok(SweepStart { function, analyses: std::mem::take(&mut cx.analyses), steps_done })
     }
