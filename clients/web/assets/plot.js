@@ -28,7 +28,9 @@ export function plot(focus, { label, height, draw, describe }) {
   const canvas = h("canvas", { tabIndex: 0, role: "img", ariaLabel: label, style: { height: `${height}px` } });
   const tip = h("div", { className: "tip", hidden: true });
   const probe = h("i", { hidden: true });
-  const scale = () => (canvas.clientWidth - MARGIN) / (focus.end - focus.start);
+  // Asking the canvas for its width for every mark would take most of the time.
+  let plotWidth = 0;
+  const scale = () => (plotWidth - MARGIN) / (focus.end - focus.start);
   /** @type {(event: MouseEvent) => number} */
   const positionOf = ({ offsetX }) => Math.floor(focus.start + Math.max(offsetX - MARGIN, 0) / scale());
   /** @type {Surface["x"]} */
@@ -39,25 +41,36 @@ export function plot(focus, { label, height, draw, describe }) {
     return getComputedStyle(probe).color;
   };
 
+  const cursor = h("div", { className: "cursor" });
+  const placeCursor = () => {
+    const left = x((focus.position ?? NaN) + 0.5);
+    cursor.hidden = !(left >= MARGIN && left <= plotWidth);
+    cursor.style.left = `${left}px`;
+  };
+
   let pending = 0;
   const paint = () => {
-    const width = canvas.clientWidth;
+    const width = (plotWidth = canvas.clientWidth);
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     const pen = canvas.getContext("2d");
     if (!pen || width <= MARGIN) return;
     pen.scale(devicePixelRatio, devicePixelRatio);
     pen.font = "11px system-ui, sans-serif";
     draw({ pen, width, x, color });
-    if (focus.position !== undefined && x(focus.position + 0.5) >= MARGIN) {
-      pen.fillStyle = color("ink");
-      pen.fillRect(Math.floor(x(focus.position + 0.5)), 0, 1, height);
-    }
+    placeCursor();
   };
   const repaint = () => {
     cancelAnimationFrame(pending);
     pending = requestAnimationFrame(paint);
   };
-  focus.watch(repaint);
+  // Moving the cursor alone leaves the picture as it is.
+  const picture = () => `${focus.start} ${focus.end} ${focus.value}`;
+  let painted = picture();
+  focus.watch(() => {
+    placeCursor();
+    if (painted !== picture()) repaint();
+    painted = picture();
+  });
   new ResizeObserver(paint).observe(canvas);
   // The canvas's own color has a transition, which ends whenever the theme has changed.
   canvas.ontransitionend = repaint;
@@ -94,5 +107,5 @@ export function plot(focus, { label, height, draw, describe }) {
     } else return;
     event.preventDefault();
   };
-  return h("div", { className: "plot" }, canvas, tip, probe);
+  return h("div", { className: "plot" }, canvas, cursor, tip, probe);
 }

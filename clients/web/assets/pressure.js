@@ -40,6 +40,11 @@ export function pressureView(pressure, spills, focus) {
   const files = FILES.filter((file) => pressure.peaks.some((peak) => peak.file === file));
   const highest = Math.max(8, ...pressure.peaks.map((peak) => peak.registers));
   const budget = pressure.budget.vgprs;
+  const ticks = spills.flatMap(({ vreg, stores, reloads }) =>
+    [...stores, ...reloads].flatMap(({ position, isStore }) =>
+      position === undefined ? [] : { position, isStore, vreg },
+    ),
+  );
   const ceiling = 1.05 * (budget < 2 * highest ? Math.max(highest, budget) : highest);
   /** @type {(registers: number) => number} */
   const y = (registers) => BASE - (registers / ceiling) * (BASE - TOP);
@@ -91,12 +96,13 @@ export function pressureView(pressure, spills, focus) {
       pen.stroke();
     }
     pen.fillStyle = warning;
-    for (const spill of spills) {
-      const isChosen = spill.vreg === focus.value;
+    const drawn = new Set();
+    for (const { position, isStore, vreg } of ticks) {
+      const [left, isChosen] = [Math.round(x(position)), vreg === focus.value];
+      if (left < MARGIN || left > width) continue;
+      if (!isChosen && drawn.size === drawn.add(isStore ? left : -left).size) continue;
       pen.globalAlpha = focus.value === undefined || isChosen ? 1 : 0.25;
-      for (const { position, isStore } of [...spill.stores, ...spill.reloads]) {
-        if (position !== undefined) pen.fillRect(x(position), BASE + (isStore ? 6 : 20), isChosen ? 3 : 1, 10);
-      }
+      pen.fillRect(left, BASE + (isStore ? 6 : 20), isChosen ? 3 : 1, 10);
     }
     pen.restore();
   };

@@ -40,9 +40,13 @@ export function rangesView(allocation, focus) {
   /** @param {Surface} surface */
   const draw = ({ pen, x, color }) => {
     const paints = Object.fromEntries([...files, "spill", "ink"].map((name) => [name, color(name)]));
+    // A long function has many ranges under each pixel, and one of them is enough.
+    const drawn = new Set();
     for (const { value, paint, top, bottom, first, last } of boxes) {
       if (last < focus.start - 1 || first > focus.end) continue;
       const [left, isChosen] = [Math.max(x(first + 0.5), MARGIN), value.vreg === focus.value];
+      const spot = Math.floor(left / 2) + 8192 * (Math.round(top) + 512 * Math.round(bottom));
+      if (!isChosen && x(last + 0.5) - left < 3 && drawn.size === drawn.add(spot).size) continue;
       pen.fillStyle = paints[isChosen ? "ink" : paint];
       pen.globalAlpha = isChosen ? 1 : 0.75;
       pen.fillRect(left, top, Math.max(x(last + 0.5) - left - 1, 1), Math.max(bottom - top - 0.5, 0.5));
