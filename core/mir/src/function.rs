@@ -251,17 +251,6 @@ impl Function {
         self.operands.reserve(operands);
         self.uses.reserve(operands);
     }
-
-    /// Roughly the bytes of memory that the function holds.
-    pub fn footprint(&self) -> usize {
-        size_of::<Function>()
-            + self.insts.len() * (size_of::<InstData>() + size_of::<InstNode>())
-            + size_of_val(&self.operands[..])
-            + size_of_val(&self.memory[..])
-            + self.blocks.len() * size_of::<BlockData>()
-            + self.vregs.len() * size_of::<VRegData>()
-            + self.uses.footprint()
-    }
 }
 
 macro_rules! indexed_by {

@@ -56,10 +56,6 @@ impl UseLists {
         self.links.reserve(operands);
     }
 
-    pub fn footprint(&self) -> usize {
-        size_of_val(&self.heads[..]) + size_of_val(&self.links[..])
-    }
-
     /// Follows the operand pool as it grows to `len` for the sake of `inst`.
     #[inline]
     pub fn grow(&mut self, len: usize, inst: Inst) {
